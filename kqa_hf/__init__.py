@@ -1,0 +1,37 @@
+"""Answers from structured knowledge, with the evidence."""
+
+from importlib import import_module
+from typing import Any
+
+from wrapt import register_post_import_hook
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that reading a file or printing help does not import torch.
+_HOMES = {
+    "InputError": "errors",
+    "Table": "tables",
+    "TapasPromptConfig": "models.tapas_prompt",
+    "TapasPromptForMaskedLM": "models.tapas_prompt",
+    "TapasPromptForQA": "models.tapas_prompt",
+    "TapasPromptProcessor": "models.tapas_prompt",
+    "checkpoint": "bundled",
+    "load_dataset": "loaders",
+    "load_metric": "metrics",
+    "pipeline": "pipelines",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kqa_hf' has no attribute {name!r}")
+    return getattr(import_module(f"kqa_hf.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)
+
+
+# The models join the Auto classes as soon as transformers is imported, before us or after.
+register_post_import_hook(lambda _: import_module("kqa_hf.models"), "transformers")

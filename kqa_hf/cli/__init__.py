@@ -1,0 +1,1 @@
+"""The `kqa` command. Each subcommand is a module with `run(args)`."""

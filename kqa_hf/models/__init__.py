@@ -1,0 +1,4 @@
+"""One folder a paper. Importing a folder registers its model with the Auto classes."""
+
+# First, so that the import hook in `kqa_hf` never fires inside a half-imported model.
+import transformers  # noqa: F401
