@@ -1,0 +1,38 @@
+"""Corpora and users' own files as `datasets` objects."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kqa_hf.errors import InputError
+
+if TYPE_CHECKING:
+    from datasets import DatasetDict
+
+__all__ = ["LOADERS", "load_dataset"]
+
+# "module:function" in this package, imported on use because `datasets` is slow to import.
+LOADERS = {
+    "korwikitq": "korwikitq:load",
+}
+
+
+def load_dataset(
+    name: str | Path, data_dir: str | Path | None = None, **options: Any
+) -> DatasetDict:
+    """Load a corpus by name, a JSON Lines file, or a folder of such files.
+
+    A corpus is read from `data_dir`, else from `$KQA_DATA`, else downloaded. The result holds
+    the splits that were found. `options` go to the corpus's own loader.
+    """
+    if name not in LOADERS:
+        path = Path(data_dir or "").expanduser() / Path(name).expanduser()
+        if not path.exists():
+            raise InputError(
+                f"'{path}' is neither a file, a folder nor a known dataset ({', '.join(LOADERS)})"
+            )
+        return import_module(f"{__name__}.json_lines").load(path, **options)
+    module, function = LOADERS[str(name)].split(":")
+    return getattr(import_module(f"{__name__}.{module}"), function)(data_dir, **options)

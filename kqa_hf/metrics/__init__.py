@@ -1,0 +1,27 @@
+"""The tasks' scores as `evaluate` metrics."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from kqa_hf.errors import InputError
+
+if TYPE_CHECKING:
+    from evaluate import Metric
+
+__all__ = ["METRICS", "load_metric"]
+
+# "module:class" in this package, imported on use because `evaluate` loads torch.
+METRICS = {
+    "korquad": "korquad:KorQuAD",
+}
+
+
+def load_metric(name: str) -> Metric:
+    """Return a new metric; its `compute(predictions=, references=)` gives percentages."""
+    if name not in METRICS:
+        raise InputError(f"unknown metric '{name}': choose from {', '.join(METRICS)}")
+    module, metric = METRICS[name].split(":")
+    # On disk, metrics of one name share a cache file and wait on each other's lock.
+    return getattr(import_module(f"{__name__}.{module}"), metric)(keep_in_memory=True)
