@@ -1,7 +1,7 @@
 """Find a corpus's files: in the caller's folder, under `$KQA_DATA`, or upstream."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -50,7 +50,12 @@ def find_files(
 
 def find_file(corpus: str, source: Source, data_dir: str | Path | None = None) -> Path:
     """Return the path of one file that the corpus cannot do without."""
-    return find_files(corpus, {source.name: source}, data_dir)[source.name]
+    return find_any(corpus, [source], data_dir)
+
+
+def find_any(corpus: str, sources: Sequence[Source], data_dir: str | Path | None = None) -> Path:
+    """Return the first that can be had of several packings of the same files."""
+    return next(iter(find_files(corpus, dict(enumerate(sources)), data_dir).values()))
 
 
 def local_folder(corpus: str, data_dir: str | Path | None = None) -> Path | None:
