@@ -1,0 +1,1 @@
+"""One reader a format, each imported only when its format is read."""

@@ -1,0 +1,76 @@
+"""A table: its text as shown, with types, totals and an index worked out when first needed."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import PurePath
+
+from kqa_hf.tables.cells import cell_text
+from kqa_hf.tables.columns import Column
+from kqa_hf.tables.conventions import Conventions, FileHints
+from kqa_hf.tables.origin import Location, Origin
+from kqa_hf.tables.totals import find_total_rows
+
+
+class Table:
+    """A header and body rows, taken exactly as given. Treat it as read-only.
+
+    Short rows are padded and long ones widen the header. Cells of any type become NFC text.
+
+    >>> table = Table(["도시", "인구"], [["서울", "938만 명"], ["부산", "329만 명"]])
+    >>> table.columns[1].values.tolist(), table.columns[1].unit
+    ([9380000.0, 3290000.0], '명')
+    """
+
+    def __init__(
+        self,
+        header: Iterable[object],
+        rows: Iterable[Iterable[object]],
+        title: str = "",
+        *,
+        unit: str = "",
+        notes: Sequence[str] = (),
+        origin: Origin | None = None,
+        hints: FileHints | None = None,
+    ):
+        self.header = list(map(cell_text, header))
+        self.rows = [list(map(cell_text, row)) for row in rows]
+        width = max(len(self.header), max(map(len, self.rows), default=0))
+        for row in [self.header, *self.rows]:
+            if len(row) < width:
+                row.extend([""] * (width - len(row)))
+        self.title = cell_text(title)
+        self.unit = unit
+        self.notes = list(notes)
+        self.origin = origin or Origin()
+        self._hints = hints or FileHints()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name!r}: {len(self)} rows, header {self.header}>"
+
+    @property
+    def name(self) -> str:
+        """The file and sheet, for a person; the title of a table made in memory."""
+        file, sheet = PurePath(self.origin.file).name, self.origin.sheet
+        return cell_text(f"{file} [{sheet}]" if file and sheet else file or self.title)
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        conventions = Conventions(self.header, self.rows, self._hints)
+        return [
+            Column(name, [row[index] for row in self.rows], conventions, self.unit)
+            for index, name in enumerate(self.header)
+        ]
+
+    @cached_property
+    def total_rows(self) -> list[int]:
+        """The body rows that are totals, subtotals or averages of other rows."""
+        return find_total_rows(self.columns)
+
+    def locate(self, row: int, column: int) -> Location:
+        """Where a cell is written in the source. Row -1 is the header."""
+        if not (-1 <= row < len(self) and 0 <= column < len(self.header)):
+            raise IndexError(f"no cell ({row}, {column}) in {self!r}")
+        return self.origin.locate(row, column)

@@ -1,0 +1,134 @@
+"""Dates in their usual spellings: `2024. 3. 2.`, `3월 2일(토)`, `2-Mar-24`, `2024년 1분기`."""
+
+import datetime
+import re
+from typing import NamedTuple
+
+from kqa_hf.tables.values.marks import bare_value
+from kqa_hf.tables.values.times import CLOCK, clock_seconds
+
+NO_YEAR = 4  # Stands in for a year that is not written; a leap year, so that 2월 29일 exists.
+ORDERS = ("ymd", "dmy", "mdy")
+
+
+class Date(NamedTuple):
+    """A date, with None for each part that is not written."""
+
+    year: int | None
+    month: int | None = None
+    day: int | None = None
+    seconds: float = 0.0
+
+    @property
+    def ordinal(self) -> float:
+        """Days as `datetime.date.toordinal` counts them, at the start of the period named."""
+        start = datetime.date(self.year or NO_YEAR, self.month or 1, self.day or 1)
+        return start.toordinal() + self.seconds / 86400
+
+
+# English, German, French, Spanish, Italian and Dutch. Any unambiguous beginning also counts.
+_MONTH_NAMES = [
+    "january januar jänner janvier enero gennaio januari",
+    "february februar février febrero febbraio februari",
+    "march märz mrz mars marzo maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio mei",
+    "june juni juin junio giugno",
+    "july juli juillet julio luglio",
+    "august août agosto augustus",
+    "september septembre septiembre settembre",
+    "october oktober octobre octubre ottobre",
+    "november novembre noviembre",
+    "december dezember décembre diciembre dicembre",
+]
+MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_MONTH_NAMES, start=1)
+    for name in names.split()
+    for length in (3, 4, len(name))
+    if name[:length] != "jui"
+}
+_NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
+_YEAR = r"(?P<y>\d{4}|'?\d\d)"
+_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?"
+_SPELLINGS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in [
+        r"(?P<y>\d{4}) ?[-./] ?(?P<m>\d\d?) ?[-./] ?(?P<d>\d\d?)\.?",
+        r"(?:(?P<y>\d{2,4}) ?[년年] ?)?(?P<m>\d\d?) ?[월月] ?(?P<d>\d\d?) ?[일日]",
+        r"(?P<y>\d{2,4}) ?[년年.] ?(?P<m>\d\d?) ?[월月]",
+        r"(?P<y>[12]\d{3}) ?(?:[-/]|\. |\.(?=\d\d?\.)) ?(?P<m>\d\d?)\.?",
+        r"(?P<m>\d\d?)[-/](?P<y>[12]\d{3})",
+        r"(?P<y>\d{3,4}) ?년도?",
+        rf"{_DAY}[ /-]?(?:of |de )?{_NAME}(?:,?[ /-]?(?:de )?{_YEAR})?",
+        rf"{_NAME} {_DAY}(?:(?:, ?| ){_YEAR})?",
+        rf"{_NAME},?[ /-]{_YEAR}",
+        rf"(?P<y>\d{{4}})[ /-]{_NAME}(?:[ /-]{_DAY})?",
+        rf"{_YEAR}(?:년도?)?[ .-]{{0,2}}(?:q(?=\d$)|(?=\d(?:/4)? ?(?:분기|q)))(?P<q>[1-4])(?:/4)? ?(?:분기|q)?",
+        rf"(?:q(?=\d[ /'-])|(?=\dq))(?P<q>[1-4])q?[ /-]?{_YEAR}",
+        rf"{_YEAR}(?:년도?)?[ .]{{0,2}}(?P<half>[상하])반기",
+    ]
+]
+_THREE_PARTS = re.compile(r"(\d\d?) ?([-./]) ?(\d\d?) ?\2 ?(\d{4}|\d\d?)\.?")
+# Spellings that are numbers or scores, unless the column is known to hold dates.
+_TERSE = [
+    re.compile(r"(?P<y>(?:19|20)\d\d)(?:(?P<m>\d\d)(?P<d>\d\d)?)?"),
+    re.compile(r"(?P<y>(?:19|20)\d\d)\.(?P<m>\d\d?)"),
+    re.compile(r"(?P<m>\d\d)\.(?P<y>(?:19|20)\d\d)"),
+]
+_TWO_PARTS = re.compile(r"(\d\d?) ?[-./] ?(\d\d?)\.?")
+_TIME_OF_DAY = re.compile(rf"(?:T|,? ){CLOCK}(?: ?(?:Z|UTC|KST|[-+]\d\d:?\d\d))?$")
+_WEEKDAY = re.compile(
+    r" ?(?:\([^()]{1,9}\)|[월화수목금토일]요일)| [월화수목금토일]$"
+    r"|^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|mo|di|mi|do|fr|sa|so|[a-z]+tag|mittwoch)\.?,? ",
+    re.IGNORECASE,
+)
+
+
+def parse_date(text: str) -> float | None:
+    """One whole cell as `Date.ordinal`, or None. `01/02/2024` is None: it has two readings."""
+    readings = {date for order in ORDERS if (date := read_date(text, order))}
+    if len(readings) > 1 and "." in text:
+        readings = {date for order in ("ymd", "dmy") if (date := read_date(text, order))}
+    return readings.pop().ordinal if len(readings) == 1 else None
+
+
+def read_date(text: str, order: str = "ymd", terse: bool = False) -> Date | None:
+    """The parts of one whole cell, with `order` (one of `ORDERS`) settling `01/02/03`.
+
+    With no order such a cell is None. `terse` also admits `20240302`, `2024.03`, `2024` and `3/2`.
+    """
+    text = bare_value(text)
+    seconds = 0.0
+    if (":" in text or "시" in text) and (clock := _TIME_OF_DAY.search(text)):
+        text, seconds = text[: clock.start()], clock_seconds(clock)
+    if not _SPELLINGS[0].fullmatch(text):
+        text = _WEEKDAY.sub("", text)
+    for spelling in _SPELLINGS + _TERSE if terse else _SPELLINGS:
+        if (match := spelling.fullmatch(text)) and (date := _date(match.groupdict(), seconds)):
+            return date
+    if not order:
+        return None
+    if match := _THREE_PARTS.fullmatch(text):
+        parts = dict(zip(order, match.group(1, 3, 4), strict=True))
+        return _date(parts, seconds) if len(parts["y"]) > 1 else None
+    if terse and (match := _TWO_PARTS.fullmatch(text)):
+        return _date(dict(zip(order.replace("y", ""), match.groups(), strict=True)), seconds)
+    return None
+
+
+def _date(parts: dict[str, str], seconds: float) -> Date | None:
+    year, month, day = (int(parts[key].lstrip("'")) if parts.get(key) else None for key in "ymd")
+    if year is not None and year < 100:
+        year += 2000 if year < 50 else 1900
+    if "name" in parts:
+        month = MONTHS.get(parts["name"].lower(), 0)
+    elif "q" in parts:
+        month = 3 * int(parts["q"]) - 2
+    elif "half" in parts:
+        month = 1 if parts["half"] == "상" else 7
+    try:
+        datetime.date(year or NO_YEAR, 1 if month is None else month, 1 if day is None else day)
+    except ValueError:
+        return None
+    return Date(year, month, day, seconds)

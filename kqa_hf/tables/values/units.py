@@ -1,0 +1,54 @@
+"""Units named in headers and captions, and columns that mix them."""
+
+import re
+
+from kqa_hf.tables.values.numbers import CURRENCIES
+
+_SCALES: list[dict[str, float]] = [
+    {"mg": 1, "㎎": 1, "g": 1e3, "kg": 1e6, "Kg": 1e6, "㎏": 1e6, "t": 1e9, "톤": 1e9},
+    {"mm": 1, "㎜": 1, "cm": 10, "㎝": 10, "m": 1e3, "km": 1e6, "Km": 1e6, "㎞": 1e6},
+    {"ml": 1, "mL": 1, "㎖": 1, "cl": 10, "l": 1e3, "L": 1e3, "ℓ": 1e3, "리터": 1e3},
+    {"㎡": 1, "m²": 1, "m2": 1, "평": 400 / 121, "ha": 1e4, "㎢": 1e6, "km²": 1e6, "km2": 1e6},
+    {"KB": 1, "MB": 2**10, "GB": 2**20, "TB": 2**30},
+    {"W": 1, "kW": 1e3, "MW": 1e6},
+    {"Wh": 1, "kWh": 1e3, "MWh": 1e6, "GWh": 1e9},
+    {"초": 1, "분": 60, "시간": 3600, "일": 86400, "주": 604800},
+    {"s": 1, "sec": 1, "min": 60, "h": 3600, "hour": 3600, "hours": 3600},
+    {"day": 1, "days": 1, "week": 7, "weeks": 7},
+    {"개월": 1, "년": 12, "month": 1, "months": 1, "year": 12, "years": 12},
+    {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9},
+]
+_WORDS = (
+    "원 달러 유로 엔 명 인 개 건 대 회 점 세 곳 개소 가구 세대 호 권 부 매 장 석 박스 병 잔 층 배 위 "
+    "% %p ‰ ℃ °C °F kcal ㎥ m³ m3 km/h mph ft mi lb lbs pcs Stk Stück EA ea ppm ㎍/㎥ TEUR"
+)
+_KNOWN = {*_WORDS.split(), *CURRENCIES, *(unit for scale in _SCALES for unit in scale)} - {""}
+_MULTIPLE = re.compile(
+    r"^(?:in |en )?(?:1,?000|[십백천만억조]+|thousands?|millions?|billions?|Tsd\.?|Mio\.?|Mrd\.?)? ?"
+    r"(?:of )?| (?:thousands?|millions?|billions?|'?000s?|m|bn)$"
+)
+_BRACKETED = re.compile(r"[(\[]\s*(?:단위\s*:?\s*)?([^()\[\]]{1,24}?)\s*[)\]]| in (\S+(?: \S+)?)$")
+
+
+def is_unit(text: str) -> bool:
+    """Whether `text` names a unit, such as `백만원`, `kg` or `EUR millions`."""
+    base = _MULTIPLE.sub("", text) or text
+    return text in _KNOWN or all(part.strip() in _KNOWN for part in base.split("/"))
+
+
+def header_unit(header: str) -> str:
+    """The unit in a header such as `매출(만원)` or `Preis in €`, else the empty string."""
+    found = (first or second for first, second in _BRACKETED.findall(header))
+    return next(filter(is_unit, found), "")
+
+
+def conversions(units: list[str]) -> tuple[str, dict[str, float]]:
+    """For a column's units, commonest first: the unit to state it in, and each one's factor."""
+    for scale in _SCALES:
+        measured = [unit for unit in units if unit in scale]
+        if len(measured) > 1:
+            target = "" if "" in scale else measured[0]
+            return target, {unit: scale[unit] / scale[target] for unit in measured}
+    named = [unit for unit in units if unit]
+    alike = len({CURRENCIES.get(unit, unit) for unit in named}) == 1
+    return (named[0] if alike else ""), {}
