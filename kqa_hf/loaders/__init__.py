@@ -15,7 +15,11 @@ __all__ = ["LOADERS", "load_dataset"]
 
 # "module:function" in this package, imported on use because `datasets` is slow to import.
 LOADERS = {
+    "korquad2_tables": "korquad2:load",
+    "korwikitabular": "korwikitabular:load",
     "korwikitq": "korwikitq:load",
+    "sqa": "sqa:load",
+    "wtq": "wtq:load",
 }
 
 

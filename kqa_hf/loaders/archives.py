@@ -36,6 +36,8 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path} is cut, corrupt or unreadable ({cause})") from error
     except KeyError as error:
         raise InputError(f"{path} is not in the corpus's format: it lacks {error}") from error
+    except TypeError as error:
+        raise InputError(f"{path} is not in the corpus's format ({error})") from error
 
 
 def data_records(stream: IO[bytes]) -> Iterator[dict[str, Any]]:

@@ -41,7 +41,7 @@ def _read(path: Path) -> Iterator[Example | Skipped]:
         for record in data_records(stream):
             header, rows = header_and_rows(record["TBL"])
             pair = record["QAS"]
-            question, answer = clean(pair["question"]), clean(str(pair["answer"]))
+            question, answer = clean(pair["question"]), clean(pair["answer"])
             identifier = str(pair["qid"])
             if not (header and rows):
                 yield Skipped("table without body rows")

@@ -1,7 +1,6 @@
 """The schema that all table corpora share, and the building of a split in it."""
 
 import logging
-import unicodedata
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,6 +9,9 @@ from itertools import islice
 
 import pyarrow as pa
 from datasets import Dataset, DatasetInfo, Features, List, Value
+
+from kqa_hf.tables import Table
+from kqa_hf.tables.cells import cell_text, tidy
 
 logger = logging.getLogger(__name__)
 
@@ -51,16 +53,15 @@ class Skipped:
     reason: str
 
 
-def clean(text: str) -> str:
-    """Compose Hangul and collapse white space."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+def clean(value: object) -> str:
+    """Give any value as text, the way a table file's cell is read."""
+    return tidy(cell_text(value))
 
 
-def header_and_rows(grid: Sequence[Sequence[str]]) -> tuple[list[str], list[list[str]]]:
+def header_and_rows(grid: Sequence[Sequence[object]]) -> tuple[list[str], list[list[str]]]:
     """Clean and pad a corpus's grid. No row or column moves, so its coordinates still hold."""
-    width = max(map(len, grid), default=0)
-    padded = [[*map(clean, row), *[""] * (width - len(row))] for row in grid]
-    return (padded[0], padded[1:]) if padded else ([], [])
+    table = Table(grid[0] if grid else [], grid[1:])
+    return list(map(tidy, table.header)), [list(map(tidy, row)) for row in table.rows]
 
 
 def build_split(name: str, records: Iterable[Example | Skipped]) -> Dataset:

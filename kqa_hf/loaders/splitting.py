@@ -36,7 +36,9 @@ def split_by_table(dataset: Dataset, fraction: float, seed: int = 0) -> tuple[Da
         brings_closer = len(held_out) + len(group) / 2 < wanted
         if brings_closer and len(held_out) + len(group) < len(dataset):
             held_out.update(group)
-    held_out = held_out or set(min(groups, key=len))
+    if not held_out:
+        smallest = min(groups, key=len)
+        held_out.update(smallest)
     rest = [index for index in range(len(dataset)) if index not in held_out]
     return dataset.select(rest), dataset.select(sorted(held_out))
 

@@ -75,6 +75,7 @@ def test_an_edited_file_gives_its_new_rows(tmp_path):
         (b"version https://git-lfs.github.com/spec/v1\n", "is cut, corrupt"),
         (b'{"rows": []}', "lacks 'data'"),
         (b'{"data": [{"T": ""}]}', "lacks 'TBL'"),
+        (b'{"data": [7]}', "not in the corpus's format"),
     ],
 )
 def test_a_bad_file_is_named(tmp_path, content, cause):
