@@ -77,7 +77,7 @@ def _parse(line: str) -> Record:
         raise InputError("a \\u escape gives half of a character, as in a cut emoji") from error
     except json.JSONDecodeError as error:
         raise InputError(
-            f"not JSON ({error.msg}: column {error.pos + 1}); write one whole object a line"
+            f"not a JSON object ({error.msg}: column {error.pos + 1}); write one object a line"
         ) from error
     if not isinstance(record, dict):
         raise InputError(f"expected one JSON object a line, got a {type(record).__name__}")

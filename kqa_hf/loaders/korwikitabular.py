@@ -20,7 +20,8 @@ _FILTERED_CHARACTER = re.compile(
     "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002fa1f"  # Hanja
     "\u3040-\u30ff"  # kana
     "\u3000-\u303f"  # CJK punctuation
-    "·…‘’“”–—−∼～°℃±×÷²³㎡㎢㎞₩€£¥※→←↑↓△▲▽▼○●"
+    "\u3380-\u33df"  # units such as ㎞ and ㎡
+    "·…‘’“”–—−∼～°℃±×÷²³₩€£¥※→←↑↓△▲▽▼○●"
     "]"
 )
 

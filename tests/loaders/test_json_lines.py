@@ -1,6 +1,7 @@
 import json
 import unicodedata
 
+import openpyxl
 import pytest
 
 from kqa_hf import InputError, load_dataset
@@ -94,7 +95,7 @@ def test_an_edited_table_file_gives_its_new_rows(tmp_path):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ('{"question": "인천', "not JSON"),
+        ('{"question": "인천', "not a JSON object"),
         ("[1]", "one JSON object a line, got a list"),
         (lines({"q": "?", "answer": 1}), r"no 'question' or 'query' among the keys \['q', "),
         (lines({**LINE, "question": " "}), "question must be text that is not empty"),
@@ -116,7 +117,7 @@ def test_an_error_names_its_line(tmp_path, line, cause):
 
 @pytest.mark.parametrize("content", [b"", b"\n\n", bytes(range(256)) * 4])
 def test_an_empty_or_binary_file_is_named(tmp_path, content):
-    with pytest.raises(InputError, match="mine.jsonl(: not a text file| holds no question)"):
+    with pytest.raises(InputError, match="mine.jsonl(: a binary file| holds no question)"):
         load(tmp_path, content)
 
 
@@ -129,3 +130,22 @@ def test_a_folder_gives_its_splits(tmp_path):
     (tmp_path / "validation.jsonl").touch()
     with pytest.raises(InputError, match="could be the validation split"):
         load_dataset(tmp_path)
+
+
+def test_a_file_of_several_tables_needs_a_choice(tmp_path):
+    table = "<table><tr><th>도시<th>기온<tr><td>서울<td>8.9<tr><td>{}<td>9.1</table>"
+    (tmp_path / "t.html").write_bytes((table.format("부산") + table.format("인천")).encode())
+    record = {**ASKED, "table": "t.html"}
+    with pytest.raises(InputError, match="'table_index' must choose among 2 tables"):
+        load(tmp_path, lines(record))
+    assert load(tmp_path, lines({**record, "table_index": 1}))[0]["rows"] == ROWS
+
+
+def test_a_workbooks_sheet_is_chosen_by_name(tmp_path):
+    book = openpyxl.Workbook()
+    for name, rows in {"작년": ROWS[::-1], "올해": ROWS}.items():
+        sheet = book.create_sheet(name)
+        for row in [HEADER, *rows]:
+            sheet.append(row)
+    book.save(tmp_path / "t.xlsx")
+    assert load(tmp_path, lines({**ASKED, "table": "t.xlsx", "sheet": "올해"}))[0]["rows"] == ROWS
