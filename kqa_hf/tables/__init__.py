@@ -2,10 +2,11 @@
 
 from kqa_hf.tables.columns import Column
 from kqa_hf.tables.origin import Location
+from kqa_hf.tables.search.collection import TableCollection
 from kqa_hf.tables.sources import as_tables
 from kqa_hf.tables.table import Table
 
-__all__ = ["Column", "Location", "Table", "as_tables", "html_grids"]
+__all__ = ["Column", "Location", "Table", "TableCollection", "as_tables", "html_grids"]
 
 
 def html_grids(html: str) -> list[list[list[str]]]:

@@ -4,7 +4,8 @@ import datetime
 import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +18,10 @@ def cell_text(value: object) -> str:
         return unicodedata.normalize("NFC", str(value))
     if isinstance(value, float | np.floating):
         if isinstance(value, float) and not value.is_integer():
-            value = float(f"{value:.15g}")  # As spreadsheets do, so 0.1 + 0.2 shows as 0.3.
-        return "" if value != value else np.format_float_positional(value, trim="-")
+            text = f"{value:.15g}"  # As spreadsheets do, so 0.1 + 0.2 shows as 0.3.
+            if "e" not in text:
+                return "" if text == "nan" else text
+        return "" if value != value else np.format_float_positional(value + 0, trim="-")
     if isinstance(value, np.datetime64):
         value = value.astype("datetime64[us]").item()
     # pandas' missing values, told by name so that pandas need not be imported.
@@ -33,6 +36,14 @@ def cell_text(value: object) -> str:
     if isinstance(value, Mapping):
         return cell_text(json.dumps(dict(value), ensure_ascii=False, default=cell_text))
     return cell_text(str(value))
+
+
+def row_texts(row: Iterable[object]) -> list[str]:
+    """`cell_text` of each cell, quickly where all are text already."""
+    cells: list[Any] = list(row)
+    if set(map(type, cells)) == {str} and unicodedata.is_normalized("NFC", "".join(cells)):
+        return cells
+    return list(map(cell_text, cells))
 
 
 def tidy(text: str) -> str:

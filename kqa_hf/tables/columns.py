@@ -14,7 +14,7 @@ from kqa_hf.tables.values import Date, Number, parse_time, read_date, read_numbe
 from kqa_hf.tables.values.dates import MONTHS, ORDERS
 from kqa_hf.tables.values.marks import is_missing
 from kqa_hf.tables.values.numbers import CURRENCIES
-from kqa_hf.tables.values.units import conversions, header_unit
+from kqa_hf.tables.values.units import caption_unit, conversions, header_unit
 
 Kind = Literal["text", "number", "date", "time"]
 
@@ -69,7 +69,11 @@ class Column:
         """The unit that the cells show, else the header's, else the table's."""
         if self.kind != "number":
             return self._reading.unit or header_unit(self.name)
-        return self._reading.unit or header_unit(self.name) or self._caption_unit
+        return (
+            self._reading.unit
+            or header_unit(self.name)
+            or caption_unit(self._caption_unit, self.name)
+        )
 
     @property
     def ambiguity(self) -> str | None:
@@ -85,6 +89,14 @@ class Column:
     def missing(self) -> NDArray[np.bool_]:
         """True where a cell is blank or says so (`-`, `N/A`); other NaN values are unreadable."""
         return np.array(list(map(is_missing, self.distinct)), dtype=np.bool_)[self.codes]
+
+    @property
+    def unreadable_rows(self) -> list[int]:
+        """The rows whose cell says something that is not a value of the column's kind."""
+        if self.kind == "text":
+            return []
+        unread = np.flatnonzero(np.isnan(self.values)).tolist()
+        return [row for row in unread if not is_missing(self.texts[row])]
 
     @cached_property
     def _sample(self) -> list[str]:
@@ -124,7 +136,7 @@ class Column:
             for text in self.distinct
         ]
         units = Counter(number.unit for number in numbers if number)
-        unit, factors = conversions([name for name, _ in units.most_common()])
+        unit, factors = conversions(units)
         # "3D프린터", "2인용 소파": names that begin with a digit share no unit.
         wordy = not factors and not unit and len(units) > max(2, units.total() * 0.6)
         if share <= 0.5 or wordy:

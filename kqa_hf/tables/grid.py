@@ -1,7 +1,8 @@
 """What every reader makes of a file: rectangles of text, before any guess at their layout."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from kqa_hf.tables import limits
@@ -24,17 +25,15 @@ class Grid:
     cells: list[list[str]]
     sheet: str = ""
     title: str = ""  # Headings and a caption written outside the cells.
-    lead_in: str = ""  # The text just before, which may state the unit.
+    lead_in: list[str] = field(default_factory=list)  # The lines of text just before.
     spans: list[Span] = field(default_factory=list)
     headings: set[tuple[int, int]] = field(default_factory=set)  # Cells marked as headers.
     free_form: bool = False  # A sheet or text file, which may hold several tables.
     named_columns: bool = False  # The format itself makes the first row the header.
     hidden: bool = False
-    row_numbers: Sequence[int] | None = None  # Where they are not 1, 2, 3...
     hints: FileHints = field(default_factory=FileHints)
 
     def __post_init__(self) -> None:
-        limits.check(_area(self.spans), limits.SPANNED_CELLS, "cells under merged cells")
         width = max(map(len, self.cells), default=0)
         limits.check(width * len(self.cells), limits.CELLS, "cells")
         for row in self.cells:
@@ -45,9 +44,29 @@ class Grid:
             for top, left, bottom, right in self.spans
             if top < len(self.cells) and left < width
         ]
+        limits.check(_area(self.spans), limits.SPANNED_CELLS, "cells under merged cells")
+        self._corners: dict[tuple[int, int], tuple[int, int]] = {}
         for top, left, bottom, right in self.spans:
+            covered = product(range(top, bottom), range(left, right))
+            self._corners.update(dict.fromkeys(covered, (top, left)))
             for row in self.cells[top:bottom]:
                 row[left:right] = [self.cells[top][left]] * (right - left)
+        self.merged_rows = {row for row, _ in self._corners}
+
+    def corner(self, row: int, column: int) -> tuple[int, int]:
+        """Where a cell's text is written: itself, or the top left of its merged cell."""
+        return self._corners.get((row, column), (row, column))
+
+
+def sparse_rows(texts: Mapping[tuple[int, int], str]) -> list[list[str]]:
+    """Rows from texts given by row and column."""
+    height = max((row for row, _ in texts), default=-1) + 1
+    width = max((column for _, column in texts), default=-1) + 1
+    limits.check(height * width, limits.CELLS, "cells")
+    rows = [[""] * width for _ in range(height)]
+    for (row, column), text in texts.items():
+        rows[row][column] = text
+    return rows
 
 
 class SpanningCell(NamedTuple):
@@ -76,9 +95,7 @@ def place_cells(rows: Sequence[Sequence[SpanningCell]]) -> Grid:
                 spans.append(span)
                 covered_until.update(dict.fromkeys(range(span.left, span.right), span.bottom))
             if cell.heading:
-                headings.update(
-                    (r, c) for r in range(top, span.bottom) for c in range(span.left, span.right)
-                )
+                headings.add((top, span.left))
             row.extend([cell.text] * cell.columns)
         cells.append(row)
     return Grid(cells, spans=spans, headings=headings)

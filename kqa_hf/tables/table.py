@@ -4,11 +4,14 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import PurePath
 
-from kqa_hf.tables.cells import cell_text
+from kqa_hf.tables.cells import cell_text, row_texts, tidy
 from kqa_hf.tables.columns import Column
 from kqa_hf.tables.conventions import Conventions, FileHints
 from kqa_hf.tables.origin import Location, Origin
+from kqa_hf.tables.search.rows import RowIndex
 from kqa_hf.tables.totals import find_total_rows
+from kqa_hf.tables.values import read_number
+from kqa_hf.tables.values.units import caption_unit, header_unit, row_unit
 
 
 class Table:
@@ -32,8 +35,8 @@ class Table:
         origin: Origin | None = None,
         hints: FileHints | None = None,
     ):
-        self.header = list(map(cell_text, header))
-        self.rows = [list(map(cell_text, row)) for row in rows]
+        self.header = row_texts(header)
+        self.rows = list(map(row_texts, rows))
         width = max(len(self.header), max(map(len, self.rows), default=0))
         for row in [self.header, *self.rows]:
             if len(row) < width:
@@ -53,7 +56,7 @@ class Table:
     @property
     def name(self) -> str:
         """The file and sheet, for a person; the title of a table made in memory."""
-        file, sheet = PurePath(self.origin.file).name, self.origin.sheet
+        file, sheet = PurePath(self.origin.file).name, self.origin.place
         return cell_text(f"{file} [{sheet}]" if file and sheet else file or self.title)
 
     @cached_property
@@ -68,6 +71,32 @@ class Table:
     def total_rows(self) -> list[int]:
         """The body rows that are totals, subtotals or averages of other rows."""
         return find_total_rows(self.columns)
+
+    def search(self, question: str, limit: int = 24) -> list[int]:
+        """The rows that share words, numbers or dates with the question, best first."""
+        return self._index.search(tidy(question), limit)
+
+    def best_rows(self, question: str) -> list[int]:
+        """Every row that meets as much of the question as any does; all, if it names no row."""
+        return self._index.best_rows(tidy(question))
+
+    @cached_property
+    def _index(self) -> RowIndex:
+        return RowIndex(self.columns)
+
+    def unit_of(self, row: int, column: int) -> str:
+        """The unit of one cell: its own, else its row's, its header's or the table's."""
+        number = read_number(self.rows[row][column]) or read_number(self.rows[row][column], ",")
+        if row < 0 or number is None or self.columns[column].kind == "date":
+            return ""
+        cells = list(zip(self.header, self.rows[row], strict=True))
+        label = self.rows[row][0] if self.columns[column].kind == "text" else ""
+        return (
+            number.unit
+            or header_unit(self.header[column])
+            or row_unit(cells, column)
+            or (caption_unit(self.unit, label) if label else self.columns[column].unit)
+        )
 
     def locate(self, row: int, column: int) -> Location:
         """Where a cell is written in the source. Row -1 is the header."""

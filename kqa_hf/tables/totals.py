@@ -1,6 +1,7 @@
 """Rows that sum up other rows, and so must stay out of sums and extremes."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,105 +10,142 @@ from numpy.typing import NDArray
 from kqa_hf.tables.columns import Column
 from kqa_hf.tables.values.marks import is_missing
 
-_KOREAN = "총 ?합 ?계|합 ?계|총 ?계|소 ?계|중 ?계|누 ?계|총 ?합|合 ?計|總 ?計|小 ?計"
+_KOREAN = "총 ?합 ?계|합 ?계|총 ?계|누 ?계|총 ?합|合 ?計|總 ?計"
 _EUROPEAN = (
-    "(?:grand |sub[- ]?|sous-)?total(?:s|e|es)?|sum|summe|(?:gesamt|zwischen|end)summe|gesamt"
-    "|insgesamt|gesamtergebnis|total général|totaal|subtotaal|totalt|summa|razem|celkem"
+    "(?:grand )?total(?:s|e|es|t| général)?|sum|summ[ae]|(?:gesamt|end)(?:summe|ergebnis)?"
+    "|insgesamt|totaal|razem|celkem"
 )
-_AVERAGE = "평 ?균|average|mean|avg\\.?|durchschnitt|mittelwert|moyenne|promedio"
-_REMARK = r"(?: ?\([^()]*\))?"
-# These words name a total wherever they stand.
-_CERTAIN = re.compile(
-    rf"\W*(?:{_KOREAN}|{_EUROPEAN}|계|計|\S.* (?:{_KOREAN}|계|sub-?total)|.+소계){_REMARK}\W*", re.I
+_SUBTOTAL = "소 ?계|중 ?계|[월일]계|小 ?計|(?:sub[- ]?|sous-)totaa?l|zwischensumme"
+_AVERAGE = r"평 ?균|average|mean|avg\.?|durchschnitt|mittelwert|moyenne|promedio"
+
+
+def _label(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\W*(?:{words})(?: ?\([^()]*\))?\W*", re.IGNORECASE)
+
+
+_GRAND = _label(f"{_KOREAN}|{_EUROPEAN}")
+# These name a total wherever they stand.
+_CERTAIN = _label(
+    rf"{_KOREAN}|계|計|grand total|.*(?:{_SUBTOTAL}|합계)|.+ (?:{_KOREAN}|계)|(?:{_SUBTOTAL}) .+"
 )
-# These may also be a name or a category ("Total Recall", "전체" as an age rating).
-_POSSIBLE = re.compile(
-    rf"\W*(?:전 ?체.*|전 ?국|총.*|.*계|.+ (?:전체|요약|ergebnis)|all(?: .+)?|overall|world|연간"
-    rf"|(?:{_KOREAN}).+|(?:{_EUROPEAN})\b.+|.+\b(?:{_EUROPEAN})|(?:.+ )?(?:{_AVERAGE})){_REMARK}\W*",
-    re.I,
+# These do at a table's edge; elsewhere Total may be the company, and 전체 an age rating.
+_AT_EDGE = _label(
+    rf"{_EUROPEAN}|전 ?체|전 ?국|overall|(?:\S+ |전체|총|반)?(?:{_AVERAGE})|(?:{_KOREAN}) ?\S*"
 )
-_AVERAGED = re.compile(_AVERAGE, re.I)
+# These do when the figures add up; the second kind also begins and ends many other words.
+_LIKELY = _label(
+    rf"전 ?[체국]|.+ (?:전체|요약|ergebnis)|.*총계|(?:{_KOREAN}).+|(?:{_EUROPEAN})\b.*|.+\b(?:{_EUROPEAN})"
+)
+_POSSIBLE = _label(r"전 ?[체국].*|총(?![무장괄회학]).*|.*계|all(?: .+)?|world|연간")
 _HINT = re.compile(
-    r"[계計총합체국균약간]|tot|sum|gesamt|ergebnis|all|world|razem|celkem|av|me|mit|moy|dur", re.I
+    "[계計총체국균약간]|tot|sum|gesamt|erg|end|all|world|razem|celkem|av|mean|mit|moy|dur|prom"
 )
 _LONGEST_LABEL = 40
-_MOST_DOUBTFUL_ROWS = 500
+_CHECKED_CELLS = 20_000_000
+
+
+def is_grand_total_label(text: str) -> bool:
+    return _matches(text, _GRAND)
 
 
 def is_total_label(text: str) -> bool:
-    """Whether a label or a header is a word for a total."""
-    return len(text) <= _LONGEST_LABEL and _CERTAIN.fullmatch(text) is not None
+    """Whether a row's label or a header is a word for a total."""
+    return _matches(text, _GRAND, _CERTAIN)
+
+
+def may_be_total_label(text: str) -> bool:
+    return _matches(text, _CERTAIN, _AT_EDGE, _LIKELY, _POSSIBLE)
+
+
+def _matches(text: str, *patterns: re.Pattern[str]) -> bool:
+    if len(text) > _LONGEST_LABEL or not _HINT.search(text.lower()):
+        return False
+    return any(pattern.fullmatch(text) for pattern in patterns)
 
 
 def find_total_rows(columns: Sequence[Column]) -> list[int]:
-    """Rows labelled as totals, and rows with a likely label whose figures do add up."""
+    """Rows labelled as totals, and rows with a likely label or none whose figures add up."""
     figures = [column.values for column in columns if column.kind in ("number", "time")]
     if not figures or len(figures[0]) < 2:
         return []
     numbers = np.stack(figures, axis=1)
-    has_figure = ~np.isnan(numbers).all(axis=1)
-    certain, possible = _labelled_rows(columns)
-    totals = certain & has_figure
-    if all(is_missing(column.texts[-1]) for column in columns if column.kind in ("text", "date")):
-        possible[-1] |= not columns[0].texts[-1].strip()
-    doubtful = np.flatnonzero(possible & has_figure & ~totals).tolist()
-    # So many likely labels are a category; of those only the outermost may still be totals.
-    if len(doubtful) * len(numbers) > _MOST_DOUBTFUL_ROWS * 10_000:
+    labels = _likely_labels(columns)
+    totals = np.zeros(len(numbers), dtype=np.bool_)
+    totals[[row for row, label in labels.items() if _CERTAIN.fullmatch(label)]] = True
+    if not columns[0].texts[-1]:
+        labels.setdefault(len(numbers) - 1, "")
+    doubtful = [
+        row for row in sorted(labels) if not totals[row] and _is_unnamed(columns, row, labels[row])
+    ]
+    if len(doubtful) * numbers.size > _CHECKED_CELLS:  # So many are a category, not totals.
         doubtful = [doubtful[0], doubtful[-1]]
-    for row in doubtful * 2:  # A grand total adds up only once its subtotals are known.
-        if not totals[row]:
-            totals[row] = _adds_up(numbers, row, totals) or _is_summary(columns, row, totals)
+    uses = Counter(labels.values())
+    # Twice, since a grand total adds up only once its subtotals are known.
+    for row in doubtful + doubtful[::-1]:
+        label = labels[row]
+        at_edge = totals[:row].all() or totals[row + 1 :].all()
+        if at_edge and uses[label] == 1 and _AT_EDGE.fullmatch(label):
+            totals[row] = True
+        elif not totals[row]:
+            totals[row] = _adds_up(numbers, row, totals, likely=bool(_LIKELY.fullmatch(label)))
     return np.flatnonzero(totals).tolist()
 
 
-def _labelled_rows(columns: Sequence[Column]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    certain = np.zeros(len(columns[0].texts), dtype=np.bool_)
-    possible = certain.copy()
-    for column in columns:
-        hinted = [i for i, text in enumerate(column.distinct) if _HINT.search(text)]
-        hinted = [i for i in hinted if len(column.distinct[i]) <= _LONGEST_LABEL]
-        for rows, pattern in [(certain, _CERTAIN), (possible, _POSSIBLE)]:
-            if codes := [i for i in hinted if pattern.fullmatch(column.distinct[i])]:
-                rows |= np.isin(column.codes, codes)
-        if column is not columns[0] and column.kind == "number" and not header_like(column):
-            break  # Labels stand left of the figures; further right, "합계" is a remark.
-    return certain, possible
+def _likely_labels(columns: Sequence[Column]) -> dict[int, str]:
+    """The rows that have a word for a total to the left of the last figures, with that word."""
+    last = max(index for index, column in enumerate(columns) if column.kind in ("number", "time"))
+    labels: dict[int, str] = {}
+    for column in columns[: last + 1] if columns[0].kind == "text" else columns:
+        texts = column.distinct
+        if column.kind != "text":
+            texts = [column.texts[row] for row in np.flatnonzero(np.isnan(column.values))]
+        if not _HINT.search("\n".join(texts).lower()):
+            continue
+        if likely := set(filter(may_be_total_label, texts)):
+            for row, text in enumerate(column.texts):
+                if text in likely and (row not in labels or _CERTAIN.fullmatch(text)):
+                    labels[row] = text
+    return labels
 
 
-def header_like(column: Column) -> bool:
-    return bool(np.isnan(column.values).any())
+def _is_unnamed(columns: Sequence[Column], row: int, label: str) -> bool:
+    """Whether a row lacks the words that would make it one more item.
+
+    A total may have its group's name before its label, and a remark after the figures.
+    """
+    texts = [column.texts[row] for column in columns]
+    first = texts.index(label)
+    if is_grand_total_label(label) and first == 0 and row == len(columns[0].texts) - 1:
+        return True
+    worded = [i for i, column in enumerate(columns) if column.kind in ("text", "date")]
+    named = [i for i in worded if not is_missing(texts[i]) and not may_be_total_label(texts[i])]
+    remarks = [i for i in named if i == len(columns) - 1 and columns[i].missing.any()]
+    return all(
+        index in remarks or (index < first and len(columns[index].distinct) < len(columns[0].texts))
+        for index in named
+    )
 
 
-def _adds_up(numbers: NDArray[np.float64], row: int, totals: NDArray[np.bool_]) -> bool:
-    """Whether most of the row's figures are sums of all other rows, or of the run beside it."""
+def _adds_up(
+    numbers: NDArray[np.float64], row: int, totals: NDArray[np.bool_], likely: bool
+) -> bool:
+    """Whether the row's figures are sums of all other rows, or of a run of rows next to it."""
+    figures = np.nan_to_num(numbers)
+    stated = figures[row] != 0
     others = ~totals
     others[row] = False
     marks = np.flatnonzero(totals)
-    start, stop = (
-        marks[marks < row].max(initial=-1) + 1,
-        marks[marks > row].min(initial=len(totals)),
-    )
-    stated = ~np.isnan(numbers[row]) & (numbers[row] != 0)
-    for parts in (numbers[others], numbers[start:row], numbers[row + 1 : stop]):
-        several = (np.nan_to_num(parts) != 0).sum(axis=0) >= 2
-        agree = several & np.isclose(np.nansum(parts, axis=0), numbers[row], rtol=2e-3, atol=0)
-        if agree.any() and 3 * agree.sum() >= stated.sum():
+    start = marks[marks < row].max(initial=-1) + 1
+    stop = marks[marks > row].min(initial=len(totals))
+    runs = figures[start:row][::-1], figures[row + 1 : stop]
+    for parts in (figures[others], *runs):
+        terms = np.count_nonzero(parts, axis=0)
+        # Published figures are rounded, and rates beside them do not add up.
+        equal = stated & (terms > 1) & np.isclose(parts.sum(axis=0), figures[row], rtol=1e-3)
+        if 3 * equal.sum() >= stated.sum() and terms[equal].sum() >= (2 if likely else 3):
             return True
-    return False
-
-
-def _is_summary(columns: Sequence[Column], row: int, totals: NDArray[np.bool_]) -> bool:
-    """Whether the row is an average, or the whole, with no name of its own and at an edge."""
-    labels = {
-        c.texts[row] for c in columns if np.isnan(c.values[row]) and not is_missing(c.texts[row])
-    }
-    if len(labels) != 1:
-        return False
-    label = labels.pop().replace(" ", "")
-    at_edge = row == 0 or totals[row + 1 :].all() or totals[row - 1]
-    once = all(
-        column.texts.count(column.texts[row]) == 1
-        for column in columns
-        if column.texts[row].replace(" ", "") == label
+    # Part of a run could match one figure by chance, but hardly all of several.
+    return stated.sum() > 1 and any(
+        (np.isclose(run.cumsum(axis=0), figures[row], rtol=1e-9) | ~stated)[1:].all(axis=1).any()
+        for run in runs
     )
-    return bool(_AVERAGED.search(label) or label in ("전체", "전국")) and bool(at_edge) and once

@@ -4,11 +4,13 @@ from charset_normalizer import from_bytes
 
 from kqa_hf.errors import InputError
 
-_LIKELY_ENCODINGS = ["utf_8", "cp949", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_LIKELY_ENCODINGS = ["utf_8", "cp949", "utf_16", "cp1252"]
 
 
 def decode(data: bytes) -> str:
-    best = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS).best()
-    if best is None:
-        raise InputError("not a text file in UTF-8, CP949, UTF-16 or Windows-1252")
+    # Tables are full of symbols, which the default threshold takes for noise.
+    readings = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS, threshold=1.0)
+    best = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    if best is None or "\0" in str(best):
+        raise InputError("a binary file, or text that is not UTF-8, CP949, UTF-16 or Windows-1252")
     return str(best)

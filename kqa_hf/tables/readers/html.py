@@ -10,7 +10,6 @@ from kqa_hf.errors import InputError
 from kqa_hf.tables import limits
 from kqa_hf.tables.cells import tidy
 from kqa_hf.tables.grid import Grid, SpanningCell, place_cells
-from kqa_hf.tables.readers.decoding import decode
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = {*_HEADINGS, *"br p div li dt dd hr table caption tr td th ul ol pre blockquote".split()}
@@ -24,11 +23,7 @@ def plain_grids(html: str) -> list[Grid]:
     return [_grid(table) for table in _parse(html).iter("table")]
 
 
-def read_html(data: bytes) -> list[Grid]:
-    return page_grids(decode(data))
-
-
-def page_grids(html: str) -> list[Grid]:
+def read(html: str) -> list[Grid]:
     """The tables of a page that hold data, each with the headings that it stands under."""
     page = _parse(html)
     grids = []
@@ -140,7 +135,7 @@ def _parts_inside(table: Any) -> Iterator[Any]:
     )
 
 
-def _lead_in(table: Any) -> str:
+def _lead_in(table: Any) -> list[str]:
     """The text between the last heading or table and this one, as far as it is near."""
     element = table
     while element.getprevious() is None and element.getparent().tag in ("div", "figure", "center"):
@@ -151,4 +146,4 @@ def _lead_in(table: Any) -> str:
         if before.tag in _HEADINGS or next(before.iter("table"), None) is not None:
             break
         pieces.append(_text(before))
-    return "\n".join(filter(None, map(tidy, reversed(pieces))))
+    return list(filter(None, map(tidy, reversed(pieces))))

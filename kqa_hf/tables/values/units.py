@@ -1,6 +1,8 @@
 """Units named in headers and captions, and columns that mix them."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 from kqa_hf.tables.values.numbers import CURRENCIES
 
@@ -12,7 +14,8 @@ _SCALES: list[dict[str, float]] = [
     {"KB": 1, "MB": 2**10, "GB": 2**20, "TB": 2**30},
     {"W": 1, "kW": 1e3, "MW": 1e6},
     {"Wh": 1, "kWh": 1e3, "MWh": 1e6, "GWh": 1e9},
-    {"초": 1, "분": 60, "시간": 3600, "일": 86400, "주": 604800},
+    {"초": 1, "분": 60, "시간": 3600, "일": 86400, "주일": 604800, "주간": 604800},
+    {"일": 1, "주": 7},
     {"s": 1, "sec": 1, "min": 60, "h": 3600, "hour": 3600, "hours": 3600},
     {"day": 1, "days": 1, "week": 7, "weeks": 7},
     {"개월": 1, "년": 12, "month": 1, "months": 1, "year": 12, "years": 12},
@@ -22,12 +25,24 @@ _WORDS = (
     "원 달러 유로 엔 명 인 개 건 대 회 점 세 곳 개소 가구 세대 호 권 부 매 장 석 박스 병 잔 층 배 위 "
     "% %p ‰ ℃ °C °F kcal ㎥ m³ m3 km/h mph ft mi lb lbs pcs Stk Stück EA ea ppm ㎍/㎥ TEUR"
 )
-_KNOWN = {*_WORDS.split(), *CURRENCIES, *(unit for scale in _SCALES for unit in scale)} - {""}
+_KNOWN = {*_WORDS.split(), *CURRENCIES, *(unit for scale in _SCALES for unit in scale)}
+_KNOWN -= {"", "주", "k", "K", "M", "B", "s", "l"}  # In brackets these are rarely units: (주), (B).
 _MULTIPLE = re.compile(
     r"^(?:in |en )?(?:1,?000|[십백천만억조]+|thousands?|millions?|billions?|Tsd\.?|Mio\.?|Mrd\.?)? ?"
     r"(?:of )?| (?:thousands?|millions?|billions?|'?000s?|m|bn)$"
 )
 _BRACKETED = re.compile(r"[(\[]\s*(?:단위\s*:?\s*)?([^()\[\]]{1,24}?)\s*[)\]]| in (\S+(?: \S+)?)$")
+_UNIT_HEADER = re.compile("단위|units?|einheit", re.IGNORECASE)
+_RATE = re.compile(r"[율률]|비중|구성비|%|\b(?:rate|ratio|share|margin|percent)", re.IGNORECASE)
+_ORDINAL = re.compile(
+    r"번호|[연순]번|순위|코드|^[연년]도$|준공|^(?:no\.?|id|year|rank|code)$", re.IGNORECASE
+)
+_COUNT = re.compile(
+    r"수량|인원|인구|[^수]수$|\b(?:qty|quantity|count|units|headcount)\b", re.IGNORECASE
+)
+_PRICE = re.compile(
+    r"[단원정]가|가격|금액|매출|[액료비]$|예산|price|amount|cost|preis", re.IGNORECASE
+)
 
 
 def is_unit(text: str) -> bool:
@@ -42,13 +57,43 @@ def header_unit(header: str) -> str:
     return next(filter(is_unit, found), "")
 
 
-def conversions(units: list[str]) -> tuple[str, dict[str, float]]:
-    """For a column's units, commonest first: the unit to state it in, and each one's factor."""
+def row_unit(cells: Sequence[tuple[str, str]], column: int) -> str:
+    """The unit that a row states for its figures, given its cells with their headers.
+
+    Where years are the columns, it is in the row's label or under the header `단위`.
+    """
+    for name, text in cells[:column]:
+        if _UNIT_HEADER.fullmatch(name) and not _PRICE.search(cells[column][0]):
+            return text
+    return header_unit(cells[0][1]) if column else ""
+
+
+def caption_unit(caption: str, name: str) -> str:
+    """Which of a caption's units, as in `(단위: 명, %)`, suits the column or row called `name`."""
+    units = [unit for unit in re.split(r", ?(?!\d)", caption) if unit]
+    if _RATE.search(name):
+        return "%" if "%" in units else ""
+    if _ORDINAL.search(name):
+        return ""
+    amounts = [unit for unit in units if unit != "%"] or units
+    money = [unit for unit in amounts if _MULTIPLE.sub("", unit) in CURRENCIES]
+    if _PRICE.search(name):
+        amounts = money or amounts
+    elif _COUNT.search(name):
+        amounts = [unit for unit in amounts if unit not in money]
+    return ", ".join(amounts)
+
+
+def conversions(units: Counter[str]) -> tuple[str, dict[str, float]]:
+    """The unit to state a column in, given how often its cells show each, and each one's factor."""
+    commonest = [unit for unit, _ in units.most_common()]
     for scale in _SCALES:
-        measured = [unit for unit in units if unit in scale]
+        measured = [unit for unit in commonest if unit in scale]
         if len(measured) > 1:
             target = "" if "" in scale else measured[0]
             return target, {unit: scale[unit] / scale[target] for unit in measured}
-    named = [unit for unit in units if unit]
+    named = [unit for unit in commonest if unit]
     alike = len({CURRENCIES.get(unit, unit) for unit in named}) == 1
-    return (named[0] if alike else ""), {}
+    # Accounts mark only the first and last amounts as money; a few rates among amounts are apart.
+    usual = alike and (named[0] in CURRENCIES or 2 * units[""] < units.total())
+    return (named[0] if usual else ""), {}

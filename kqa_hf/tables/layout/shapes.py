@@ -1,0 +1,93 @@
+"""Telling a row of names from a row of data, by the shapes of its cells and of those below."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from kqa_hf.tables.values import parse_time, read_date, read_number
+from kqa_hf.tables.values.marks import is_missing
+
+Row = Sequence[str]
+
+TEXT, BLANK, NUMBER, YEAR, DATE = "text", "blank", "number ", "year", "date"
+_YEAR = re.compile(r"(?:19|20)\d\d(?:\.[01]\d)?(?: ?\(?[pe]\)?)?")
+# Words that head columns, for tables whose body is as wordy as their header.
+_COMMON_NAMES = re.compile(
+    r"구분|항목|내용|내역|값|세부 ?내용|상세|정보|설명|비고|번호|순번|연번|순위|이름|성명|명칭|부서|소속|직급|직위"
+    r"|지역|품목|품명|제품|상품|분류|종류|수량|단가|금액|가격|매출|인원|날짜|일자|담당자?|연락처|주소|상태|결과"
+    r"|no\.?|id|name|item|field|key|label|value|details?|description|attribute|property|parameter"
+    r"|category|type|product|region|department|date|amount|price|quantity|qty|status|notes?|metric"
+    r"|feld|wert|merkmal|bezeichnung|artikel|menge|preis|betrag|datum|nom|valeur",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=4096)
+def shape(text: str) -> str:
+    """What a cell looks like. A number's shape is `NUMBER` followed by its unit."""
+    if is_missing(text):
+        return BLANK
+    if not any(map(str.isdigit, text)):
+        return TEXT
+    if _YEAR.fullmatch(text):
+        return YEAR
+    if number := read_number(text) or read_number(text, ","):
+        return NUMBER + number.unit
+    if read_date(text) or read_date(text, "dmy") or read_date(text, "mdy"):
+        return DATE
+    return TEXT if parse_time(text) is None else "time"
+
+
+def is_value(text: str) -> bool:
+    return shape(text) not in (TEXT, BLANK)
+
+
+def is_common_name(text: str) -> bool:
+    return _COMMON_NAMES.fullmatch(text.replace(" ", "")) is not None
+
+
+def value_columns(rows: Sequence[Row]) -> dict[int, str]:
+    """The usual shape of each column that mostly holds values."""
+    usual = {}
+    for column, cells in enumerate(zip(*rows, strict=True)):
+        values = Counter(map(shape, cells))
+        del values[BLANK]
+        if values.pop(TEXT, 0) < values.total():
+            usual[column] = values.most_common(1)[0][0]
+    return usual
+
+
+def fitting_columns(row: Row, usual: dict[int, str]) -> list[int]:
+    """The value columns in which this row's cell is like the others.
+
+    `2024` over sales and `1월` over visitors are names, although they can be read as numbers.
+    """
+    return [
+        column
+        for column, expected in usual.items()
+        if shape(row[column]) == expected or (shape(row[column]) == NUMBER and expected != DATE)
+    ]
+
+
+def naming_columns(row: Row, usual: dict[int, str]) -> list[int]:
+    """The value columns that this row gives a name; none if it has data in any of them."""
+    if fitting_columns(row, usual):
+        return []
+    return [column for column in usual if shape(row[column]) != BLANK]
+
+
+def is_data(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a table's first row is plainly data, so that the table has no header."""
+    usual = value_columns(below)
+    if not usual or not row[0] or any(map(is_common_name, row)):
+        return False
+    filled = [column for column in usual if shape(row[column]) != BLANK]
+    if not filled or fitting_columns(row, usual) != filled:
+        return False
+    # Sizes, days of the month and years run upward along a header.
+    series = [
+        int(row[column]) for column in filled if row[column].isdecimal() and len(row[column]) < 5
+    ]
+    enough = 2 if all(shape(row[column]) == YEAR for column in filled) else 3
+    return len(series) < max(enough, len(filled)) or series != sorted(set(series))
