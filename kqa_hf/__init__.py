@@ -15,10 +15,16 @@ _HOMES = {
     "TapasPromptForMaskedLM": "models.tapas_prompt",
     "TapasPromptForQA": "models.tapas_prompt",
     "TapasPromptProcessor": "models.tapas_prompt",
+    "TypedSeq2SeqConfig": "models.typed_seq2seq",
+    "TypedSeq2SeqParser": "models.typed_seq2seq",
+    "TypedSeq2SeqProcessor": "models.typed_seq2seq",
     "checkpoint": "bundled",
     "load_dataset": "loaders",
     "load_metric": "metrics",
+    "new_table_model": "models.tapas_prompt",
+    "new_parser": "models.typed_seq2seq",
     "pipeline": "pipelines",
+    "table_metrics": "training.table_metrics",
 }
 __all__ = list(_HOMES)
 

@@ -58,6 +58,12 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_file(commands.add_parser("show", help="show how a file is read"))
 
+    parse = commands.add_parser("parse", help="turn a sentence into a program, and run it")
+    parse.add_argument("sentence", metavar="SENTENCE")
+    parse.add_argument("--scene", metavar="FILE", help="an NLVR scene as JSON")
+    parse.add_argument("--json", action="store_true", help="print one JSON object")
+    _add_model(parse)
+
     train = commands.add_parser("train", help="train a model; repeat the command to resume")
     _add_dataset(train)
     train.add_argument("--output", required=True, help="a new folder for the model")

@@ -18,6 +18,8 @@ LOADERS = {
     "korquad2_tables": "korquad2:load",
     "korwikitabular": "korwikitabular:load",
     "korwikitq": "korwikitq:load",
+    "nlvr": "nlvr:load_nlvr",
+    "nlvr_abstract": "nlvr:load_nlvr_abstract",
     "sqa": "sqa:load",
     "wtq": "wtq:load",
 }

@@ -16,6 +16,7 @@ __all__ = ["METRICS", "load_metric"]
 METRICS = {
     "denotation": "denotation:Denotation",
     "korquad": "korquad:KorQuAD",
+    "nlvr": "nlvr:Nlvr",
 }
 
 

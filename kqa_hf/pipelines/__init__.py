@@ -8,6 +8,7 @@ from kqa_hf.bundled import checkpoint
 from kqa_hf.errors import InputError
 
 _PIPELINES = {
+    "semantic-parsing": "semantic_parsing:SemanticParsingPipeline",
     "table-question-answering": "table_question_answering:TableQuestionAnsweringPipeline",
 }
 

@@ -8,10 +8,11 @@ from importlib import import_module
 from types import ModuleType
 
 TASKS = {
+    "semantic-parsing": "semantic_parsing",
     "table-question-answering": "table_question_answering",
 }
 # Any other dataset, a user's file included, is taken to hold table questions.
-_TASK_OF_DATASET: dict[str, str] = {}
+_TASK_OF_DATASET: dict[str, str] = {"nlvr": "semantic-parsing", "nlvr_abstract": "semantic-parsing"}
 
 
 def task_module(task: str | None, dataset: str) -> ModuleType:

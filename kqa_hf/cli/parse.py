@@ -1,0 +1,48 @@
+"""`kqa parse`: print a sentence's program, and its value on a scene."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from kqa_hf.cli.terminal import printable
+from kqa_hf.errors import InputError
+from kqa_hf.languages.nlvr import read_scene
+from kqa_hf.pipelines import pipeline
+
+_MAX_SCENE_BYTES = 1_000_000
+_DOUBTFUL_SCORE = 0.5
+
+
+def run(args: argparse.Namespace) -> None:
+    scene = None if args.scene is None else _load_scene(args.scene)
+    result = pipeline("semantic-parsing", args.model)(args.sentence, scene=scene)
+    if args.json:
+        print(json.dumps(result, default=str))
+        return
+    print(f"program: {printable(result['program'])}")
+    if "reason" not in result:
+        print(f"value:   {printable(json.dumps(result['denotation'], default=str))}")
+    elif scene is not None:
+        print(f"value:   none, as {printable(result['reason'])}")
+    print(f"score:   {result['score']:.2f}")
+    if result["score"] < _DOUBTFUL_SCORE:
+        read_as = printable(result["read_as"])
+        print(f"kqa: this program is only a guess; the parser read: {read_as}", file=sys.stderr)
+
+
+def _load_scene(name: str) -> Any:
+    """Read and check the scene first, so that a bad one fails before the model loads."""
+    try:
+        with Path(name).expanduser().open("rb") as file:
+            data = file.read(_MAX_SCENE_BYTES + 1)
+        if len(data) > _MAX_SCENE_BYTES:
+            raise InputError(f"it is over the limit of {_MAX_SCENE_BYTES:,} bytes")
+        return read_scene(json.loads(data))
+    except OSError as error:
+        raise InputError(f"cannot read the scene {name}: {error.strerror}") from error
+    except InputError as error:
+        raise InputError(f"{name} is not a scene: {error}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not one JSON value: {error}") from error

@@ -1,0 +1,50 @@
+"""The settings of `TypedSeq2SeqParser`."""
+
+from typing import Any
+
+from kqa_hf.errors import InputError
+from kqa_hf.models.saving import VersionedConfig
+from kqa_hf.programs.syntax import MAX_PROGRAM_TOKENS
+
+
+class TypedSeq2SeqConfig(VersionedConfig):
+    """The default sizes are the paper's.
+
+    Args:
+        grammar: The actions and their signatures, from `Grammar.to_dict`. It holds no code.
+        vocab_size: How many tokens the tokenizer has.
+        embedding_size: The width of a word's or an action's embedding.
+        encoder_size: The LSTM's state, in each direction.
+        encoder_layers: How many bidirectional layers read the sentence.
+        decoder_size: The decoder LSTM's state.
+        decoder_layers: How many pairs of an LSTM and an attention write the program.
+        dropout: Applied to embeddings and between layers.
+        max_program_length: The step limit; every decoded program is complete within it.
+        constant_features: How many numbers each of an input's constants brings as `features`.
+    """
+
+    model_type = "typed_seq2seq"
+
+    grammar: dict[str, Any] | None = None
+    vocab_size: int = 2
+    embedding_size: int = 32
+    encoder_size: int = 32
+    encoder_layers: int = 1
+    decoder_size: int = 48
+    decoder_layers: int = 1
+    dropout: float = 0.1
+    max_program_length: int = 48
+    constant_features: int = 0
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        super().__post_init__(**kwargs)
+        for name in (
+            *("vocab_size", "embedding_size", "encoder_size", "encoder_layers"),
+            *("decoder_size", "decoder_layers", "max_program_length"),
+        ):
+            if not isinstance(value := getattr(self, name), int) or value < 1:
+                raise InputError(f"{name} must be a whole number from 1 up, not {value!r}")
+        if self.max_program_length > MAX_PROGRAM_TOKENS:
+            raise InputError(f"max_program_length can be at most {MAX_PROGRAM_TOKENS}")
+        if not 0 <= self.dropout < 1:
+            raise InputError(f"dropout must be at least 0 and below 1, not {self.dropout}")

@@ -1,0 +1,160 @@
+"""Training examples that are drawn afresh in each epoch."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from torch.utils.data import Dataset
+
+from kqa_hf.errors import InputError
+from kqa_hf.models.typed_seq2seq.batching import Encoded
+from kqa_hf.programs.phrases import phrasebook_for
+
+_BATCHES_A_POOL = 64
+_DRAWS_A_ROW = 20
+_MOST_DRAWS = 50_000
+
+
+class Example(NamedTuple):
+    """A sentence with equivalent programs. It is abstract if it has `phrases` to fill its slots."""
+
+    sentence: str
+    programs: tuple[str, ...]
+    phrases: str | None
+    constants: Sequence[Any]
+
+    def draw(self, rng: random.Random) -> tuple[str, str]:
+        """A concrete sentence and one of its programs."""
+        if not self.phrases:
+            return self.sentence, rng.choice(self.programs)
+        return phrasebook_for(self.phrases).fill(self.sentence, self.programs, rng)
+
+
+def read_examples(rows: Iterable[Mapping[str, Any]], *, need_programs: bool) -> list[Example]:
+    if isinstance(rows, Mapping):
+        raise InputError(f"expected one split, such as data['train'], not all of {list(rows)}")
+    examples = []
+    for number, row in enumerate(rows, 1):
+        with naming_example(number):
+            if not isinstance(row, Mapping) or "sentence" not in row:
+                raise InputError("expected a dict with the key 'sentence'")
+            given = row.get("programs") or row.get("program") or ()
+            programs = tuple(given) if isinstance(given, list) or given == () else (given,)
+            if need_programs and not programs:
+                raise InputError(
+                    "it has no 'program' or 'programs'; to learn from labels, see DenotationTrainer"
+                )
+            constants = row.get("constants") or ()
+            examples.append(Example(row["sentence"], programs, row.get("phrases"), constants))
+    if not examples:
+        raise InputError("there are no examples")
+    return examples
+
+
+def concrete_examples(examples: Sequence[Example]) -> Iterator[tuple[Example, str, str]]:
+    """Each example's sentence with each of its programs; of an abstract one, many samples."""
+    rng = random.Random(0)
+    drawn: Counter[tuple[str, str]] = Counter()
+    for example in examples:
+        for program in example.programs or ("",):
+            if not example.phrases:
+                yield example, example.sentence, program
+            elif drawn[example.sentence, program] < _MOST_DRAWS:
+                drawn[example.sentence, program] += _DRAWS_A_ROW
+                alone = example._replace(programs=(program,))
+                yield from ((example, *alone.draw(rng)) for _ in range(_DRAWS_A_ROW))
+
+
+@contextmanager
+def naming_example(number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"example {number}: {error}") from error
+
+
+class SampledDataset(Dataset[Encoded]):
+    """What `processor.prepare` returns.
+
+    An item depends only on the seed, its index and the epoch, which `Trainer` sets. So a resumed
+    run, or one in several processes, sees the same examples.
+    """
+
+    def __init__(
+        self, draw: Callable[[int, random.Random], Encoded], size: int, seed: int = 0
+    ) -> None:
+        self._draw, self._size, self._seed = draw, size, seed
+        self.epoch = 0
+
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, index: int) -> Encoded:
+        index = range(self._size)[index]
+        with naming_example(index + 1):
+            return self._draw(index, random.Random(f"{self._seed} {self.epoch} {index}"))
+
+
+class LengthGrouped(Dataset[Encoded]):
+    """Reorders a dataset into batches of like lengths, which halves the work spent on padding.
+
+    It is for `train_sampling_strategy="sequential"`, over rows that need no shuffling. The
+    library's own grouping measures every row first, and so cannot follow fresh samples.
+    """
+
+    def __init__(self, dataset: SampledDataset, batch_size: int) -> None:
+        self._dataset, self._batch_size = dataset, batch_size
+        self.set_epoch = dataset.set_epoch
+        self._pool: tuple[tuple[int, int] | None, list[Encoded]] = (None, [])
+
+    def __len__(self) -> int:
+        return len(self._dataset)
+
+    def __getitem__(self, index: int) -> Encoded:
+        size = self._batch_size
+        number, place = divmod(index, size * _BATCHES_A_POOL)
+        if self._pool[0] != (key := (self._dataset.epoch, number)):
+            members = range(len(self))[index - place :][: size * _BATCHES_A_POOL]
+            rows = [self._dataset[member] for member in members]
+            rows.sort(key=lambda row: len(row.tokens) + len(row.actions or row.tokens))
+            batches = [rows[start : start + size] for start in range(0, len(rows), size)]
+            random.Random(str(key)).shuffle(batches)
+            self._pool = key, [row for batch in batches for row in batch]
+        return self._pool[1][place]
+
+
+def garble(row: Encoded, rng: random.Random, unknown_id: int, vocab_size: int) -> Encoded:
+    """Damage a sentence, to teach the parser both to bear slips and to know a strange sentence."""
+    tokens = list(row.tokens)
+    place = rng.randrange(len(tokens))
+    luck = rng.random()
+    if luck < 0.4:  # A slip, such as people make.
+        if rng.random() < 0.4 and len(tokens) > 4:
+            del tokens[place]
+        else:
+            extra = rng.choice([tokens[place][0], rng.randrange(vocab_size)])
+            tokens.insert(place, (extra, 0, 0))
+        return replace(row, tokens=tokens)
+    if luck < 0.7:  # An unknown word: the program is still the best guess, but only a guess.
+        tokens[place : place + (rng.random() < 0.3)] = [(unknown_id, 0, 0)]
+        return replace(row, tokens=tokens, in_domain=False)
+
+    if luck < 0.8:
+        rng.shuffle(tokens)
+    else:
+        share = rng.uniform(0.3, 1)
+        strange = [rng.choice([unknown_id, rng.randrange(vocab_size)]) for _ in tokens]
+        tokens = [
+            (s, 0, 0) if rng.random() < share else t for s, t in zip(strange, tokens, strict=True)
+        ]
+    if rng.random() < 0.3:
+        tokens = tokens[: place + 1]
+    return row if tokens == row.tokens else replace(row, tokens=tokens, actions=(), in_domain=False)
