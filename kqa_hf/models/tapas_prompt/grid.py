@@ -1,0 +1,155 @@
+"""The part of a table that one question is read against, and what is known of each cell."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kqa_hf.tables import Table
+from kqa_hf.tables.linking import Links, link
+from kqa_hf.tables.ordering import Ordering, order_rows
+
+CELL_FEATURES = 32
+
+_SCRIPTS = [re.compile(letters) for letters in (r"\d", "[가-힣]", "[A-Za-z]", "[\u3040-\u9fff]")]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Chosen rows and columns of a table, with the header as row 0. Cells count row by row."""
+
+    table: Table
+    ordering: Ordering
+    rows: NDArray[np.int64]  # body rows of the table, after -1 for the header
+    columns: NDArray[np.int64]
+    texts: list[str]
+
+    @classmethod
+    def of(cls, table: Table, rows: Sequence[int], columns: Sequence[int]) -> "Grid":
+        lines = [table.header, *(table.rows[row] for row in rows)]
+        texts = [line[column] for line in lines for column in columns]
+        return cls(table, _ordering(table), np.array([-1, *rows]), np.array(columns), texts)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    def coordinates(self) -> NDArray[np.int64]:
+        """Each cell's body row and column in the table."""
+        height, width = self.shape
+        return np.stack([np.repeat(self.rows, width), np.tile(self.columns, height)], axis=1)
+
+    def take(self, by_cell: NDArray[np.int32]) -> NDArray[np.int32]:
+        """Cut an array over the table's body down to this grid, with 0 for the header."""
+        return np.vstack([np.zeros_like(self.columns), by_cell[self.rows[1:]][:, self.columns]])
+
+    def ranks(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """Each cell's rank in its column, from the least and from the greatest; 0 for none."""
+        ranks = self.take(self.ordering.ranks)
+        return ranks, np.where(ranks > 0, ranks.max(axis=0) + 1 - ranks, 0)
+
+    def link(self, question: str) -> Links:
+        return link(question, self.texts, len(self.columns))
+
+    def features(self, links: Links) -> NDArray[np.float32]:
+        """Describe each cell by its text, its match, its row and its column."""
+        height, width = self.shape
+        numbering: dict[str, int] = {}
+        ids = np.array([numbering.setdefault(text, len(numbering)) for text in self.texts])
+        ids = ids.reshape(height, width)
+        in_column = ids + len(numbering) * np.arange(width)
+        copies = np.bincount(in_column.ravel())[in_column]
+        ranks, inverse_ranks = self.ranks()
+        coverage = links.coverage.reshape(height, width)
+        row, column = self.rows[:, None], self.columns[None]
+        known = [
+            coverage,
+            coverage == 1,
+            coverage[:1],
+            coverage[1:].max(axis=0),
+            1 / copies,
+            copies >= height - 1,
+            ids == np.roll(ids, 1, axis=1),
+            ranks > 0,
+            ranks == 1,
+            inverse_ranks == 1,
+            ranks / np.maximum(ranks.max(axis=0), 1),
+            self.ordering.trends[column],
+            np.abs(self.ordering.trends[column]) == 1,
+            self.ordering.dated[column],
+            row == -1,
+            row == 0,
+            row == len(self.table) - 1,
+            np.isin(row, list(self.table.total_rows)),
+            column == 0,
+            column == 1,
+            column == len(self.table.header) - 1,
+            np.array(width == 2),
+        ]
+        features = np.empty((height, width, CELL_FEATURES), np.float32)
+        for index, feature in enumerate(known):
+            features[..., index] = feature
+        spelling = np.array([_spelling(text[:100]) for text in self.texts])
+        features[..., len(known) :] = spelling.reshape(height, width, -1)
+        return features.reshape(height * width, -1)
+
+
+def whole_grid(table: Table) -> Grid:
+    return Grid.of(table, range(len(table)), range(len(table.header)))
+
+
+def likely_grid(table: Table, question: str, max_rows: int, max_columns: int) -> Grid:
+    """The whole of a small table; of a large one, every cell that the selector could prefer."""
+    columns = list(range(len(table.header)))
+    matches = (
+        [int(row) for row in table.search(question, max_rows)]
+        if (len(table) > max_rows or len(columns) > max_columns)
+        else []
+    )
+    if len(columns) > max_columns:
+        links = Grid.of(table, matches[:2] or [0], columns).link(question)
+        said = np.bincount(links.cells % len(columns), links.strength, len(columns))
+        said[:2] = np.inf  # What a row is about usually comes first.
+        columns = sorted(np.argsort(-said, kind="stable")[:max_columns].tolist())
+    if len(table) <= max_rows:
+        return Grid.of(table, range(len(table)), columns)
+
+    places = _ordering(table).places[:, columns]
+    rows = {*matches, *table.total_rows[-2:], *_extremes(np.arange(len(table)), places)}
+    if matches:
+        tied = np.asarray(table.best_rows(question))
+        rows |= {max(matches[0] - 1, 0), min(matches[0] + 1, len(table) - 1)}
+        rows |= _extremes(tied, places[tied])
+    return Grid.of(table, sorted(rows), columns)
+
+
+def _extremes(rows: NDArray[np.int64], places: NDArray[np.int32]) -> set[int]:
+    """The two rows at each end of the table's own order, and of each column's."""
+    found = [rows[:2], rows[-2:]]
+    for column in places.T:
+        ranked = np.flatnonzero(column)
+        if len(ranked) > 4:
+            ranked = ranked[np.argpartition(column[ranked], (1, -2))[[0, 1, -2, -1]]]
+        found.append(rows[ranked])
+    return set(np.concatenate(found).tolist())
+
+
+# Several questions about one table rank its rows once.
+_ordering = lru_cache(maxsize=4)(order_rows)
+
+
+@lru_cache(maxsize=1 << 14)
+def _spelling(text: str) -> tuple[float, ...]:
+    size = max(len(text), 1)
+    return (
+        not any(map(str.isalnum, text)),
+        np.log(size) / 3,
+        np.log1p(text.count(" ")) / 2,
+        *(len(script.findall(text)) / size for script in _SCRIPTS),
+        "~" in text or " - " in text,
+        "," in text,
+        "%" in text,
+    )

@@ -1,0 +1,45 @@
+"""The concepts and domains that practice questions draw on."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Concept:
+    """What a column is about. concepts.toml explains the fields."""
+
+    name: str = ""
+    headers: str = ""
+    english: str = ""
+    words: str = ""
+    wh: str = "무엇;뭐"
+    asks: str = ""
+    given: str = ""
+    low: str = ""
+    high: str = ""
+    nouns: str = ""
+    values: str = ""
+    sequence: bool = False
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
+
+
+CONCEPTS = {name: Concept(name, **fields) for name, fields in _read("concepts.toml").items()}
+DOMAINS = _read("domains.toml")
+
+
+@cache
+def concepts_of(header: str) -> list[Concept]:
+    """The concepts that list this header, the one that lists it earliest first."""
+    plain = header.split("(")[0].replace(" ", "")
+    listed = [
+        (names.index(plain), concept)
+        for concept in CONCEPTS.values()
+        if plain in (names := concept.headers.replace(" ", "").split(";"))
+    ]
+    return [concept for _, concept in sorted(listed, key=lambda pair: pair[0])]

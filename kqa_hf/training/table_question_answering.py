@@ -1,0 +1,143 @@
+"""Training and scoring the table reader."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import torch
+from datasets import Dataset, DatasetDict
+from tqdm.auto import tqdm
+from transformers import Trainer, set_seed
+
+from kqa_hf.bundled import checkpoint
+from kqa_hf.errors import InputError
+from kqa_hf.loaders import load_dataset
+from kqa_hf.metrics import load_metric
+from kqa_hf.models.loading import load_model, load_processor
+from kqa_hf.models.tapas_prompt import TapasPromptForQA, new_table_model
+from kqa_hf.models.tapas_prompt.templates import MASK, resolve_template
+from kqa_hf.pipelines import pipeline
+from kqa_hf.tables import Table
+from kqa_hf.training.runs import Run, fit
+
+# Layers that start from nothing need larger steps than a pre-trained encoder.
+_NEW_LAYER_SPEED, _NEW_EMBEDDING_SPEED = 15, 5
+
+
+def train(run: Run) -> dict[str, Any]:
+    """Fine-tune a model, or pre-train one when the dataset has tables but no questions."""
+    data = load_dataset(run.dataset, run.data_dir)
+    examples = _split(data, "train")
+    is_pretraining = not any(examples["question"])
+    set_seed(run.seed)
+    model, processor = _starting_point(run, is_pretraining)
+    if is_pretraining:
+        prepared = processor.prepare_pretraining(_progress(examples, "Encoding"))
+        trainer = Trainer(
+            model,
+            run.arguments(num_train_epochs=1, learning_rate=5e-5),
+            processor.collate_pretraining,
+            prepared,
+            processing_class=processor,
+        )
+        fit(trainer, run)
+        return {"model": run.output, "loss": trainer.state.log_history[-1]["train_loss"]}
+    fit_reader(model, processor, examples, run, num_train_epochs=3, learning_rate=3e-5)
+    figures = score(model, processor, data["validation"]) if "validation" in data else {}
+    return {"model": run.output} | figures
+
+
+def fit_reader(
+    model: Any, processor: Any, examples: Iterable[Mapping[str, Any]], run: Run, **defaults: Any
+) -> None:
+    """Train a reader on examples in the loaders' schema, and save it in `run.output`."""
+    prepared = processor.prepare(_progress(examples, "Encoding"))
+    prepared = prepared.select([row for row, teaches in enumerate(prepared["teaches"]) if teaches])
+    if not len(prepared):
+        raise InputError("no answer was found in its table, so there is nothing to learn from")
+    defaults = {"per_device_train_batch_size": 16, "weight_decay": 0.01} | defaults
+    arguments = run.arguments(train_sampling_strategy="group_by_length", **defaults)
+    groups = defaultdict(list)
+    for name, weights in model.named_parameters():
+        new_speed = _NEW_EMBEDDING_SPEED if "embeddings" in name else _NEW_LAYER_SPEED
+        if weights.requires_grad:
+            groups[1 if name.startswith("encoder.") else new_speed].append(weights)
+    optimizer = torch.optim.AdamW(
+        [{"params": group, "lr": arguments.learning_rate * by} for by, group in groups.items()],
+        weight_decay=arguments.weight_decay,
+        fused=True,
+    )
+    if arguments.use_cpu:
+        # On a CPU, fused attention's backward pass in bfloat16 is the slowest step of all.
+        model.encoder.set_attn_implementation("eager")
+    trainer = Trainer(
+        model,
+        arguments,
+        processor.collate,
+        prepared,
+        processing_class=processor,
+        optimizers=(optimizer, None),
+    )
+    fit(trainer, run)
+
+
+def evaluate(
+    dataset: str, data_dir: str | None, split: str | None, model: str | None
+) -> dict[str, Any]:
+    data = load_dataset(dataset, data_dir)
+    split = split or (next(iter(data)) if len(data) == 1 else "validation")
+    return {"split": split} | score(model, None, _split(data, split))
+
+
+def score(model: Any, processor: Any, examples: Dataset) -> dict[str, Any]:
+    """Score the model's best guesses, asked without the tables' titles."""
+    requests = (
+        {"table": Table(example["header"], example["rows"]), "query": example["question"]}
+        for example in _progress(examples, "Answering")
+    )
+    answers = pipeline("table-question-answering", model, processor)(requests, min_score=0)
+    texts = [answer["answer"] for answer in answers]
+    items, levels = list(examples["answers"]), list(examples["level"])
+    korquad = load_metric("korquad")
+
+    def exact_and_f1(rows: Iterable[int]) -> dict[str, float]:
+        predictions, references = zip(*((texts[r], " ".join(items[r])) for r in rows), strict=True)
+        return korquad.compute(predictions=predictions, references=references)
+
+    figures = {"questions": len(texts)} | exact_and_f1(range(len(texts)))
+    denotation = load_metric("denotation").compute(
+        predictions=[[text] for text in texts], references=items
+    )
+    figures["denotation_accuracy"] = denotation["accuracy"]
+    for level in sorted(set(levels) - {""}):
+        rows = [row for row, its_level in enumerate(levels) if its_level == level]
+        figures[f"exact_match_level_{level}"] = exact_and_f1(rows)["exact_match"]
+    return {name: round(figure, 2) for name, figure in figures.items()}
+
+
+def _starting_point(run: Run, is_pretraining: bool) -> tuple[Any, Any]:
+    template = {} if run.template is None else {"template": resolve_template(run.template)}
+    if run.encoder or run.configuration or is_pretraining:
+        if run.model:
+            raise InputError(
+                "--model goes on from a reader; a new or pre-trained one needs --encoder"
+            )
+        configuration = run.configuration or "default"
+        return new_table_model(run.encoder, configuration, pretraining=is_pretraining, **template)
+    name = run.model or checkpoint("table")
+    model, processor = load_model(TapasPromptForQA, name), load_processor(name)
+    processor.template = template.get("template", processor.template)
+    if MASK not in processor.template:
+        model.config.head = "base"
+    return model, processor
+
+
+def _split(data: DatasetDict, name: str) -> Dataset:
+    if not len(data.get(name, ())):
+        there = ", ".join(split for split in data if len(data[split])) or "none"
+        raise InputError(f"the dataset has no {name} examples; its splits: {there}")
+    return data[name]
+
+
+def _progress(examples: Iterable[Any], doing: str) -> Iterable[Any]:
+    return tqdm(examples, desc=doing, leave=False, delay=1)
