@@ -22,6 +22,8 @@ _DATE_HEADER = re.compile(
     r"날짜|일자|일시|[년연]월|기한|기간|시점|시기|[가-힣][일월]$|^월$"
     r"|(?i:dat(?:e|um|a)\b|\bdob\b|month|monat|period|fecha)"
 )
+_WEEKDAY = re.compile(r"\d ?\([월화수목금토일]\)")
+_ONE_DECIMAL = re.compile(r"^\d\d?\.\d$", re.MULTILINE)
 _DIGIT = re.compile(r"\d")
 _ORDER_NAMES = {"ymd": "year first", "dmy": "day first", "mdy": "month first"}
 _SAMPLE = 100
@@ -165,9 +167,9 @@ class Column:
         known = self._conventions.hints.dates
         if numeric == 1 and not (known or _DATE_HEADER.search(self.name)):
             return None
-        terse = bool(_DATE_HEADER.search(self.name)) and not any(
-            re.fullmatch(r"\d\d?\.\d", text) for text in self._sample
-        )
+        sample = "\n".join(self._sample)
+        expected = _DATE_HEADER.search(self.name) or _WEEKDAY.search(sample)
+        terse = bool(expected) and not _ONE_DECIMAL.search(sample)
 
         def read(text: str, order: str, terse: bool = terse) -> Date | None:
             return known.get(text) or read_date(text, order, terse)

@@ -11,7 +11,7 @@ from kqa_hf.tables.values.dates import ORDERS
 HANGUL = re.compile("[가-힣]")
 _MARKED = re.compile(r"\d[.,]\d")
 _THREE_PARTS = re.compile(r"(?<![\d./-])\d\d?([-./]) ?\d\d?\1 ?\d")
-_EUROPEAN = re.compile(r"€|\bEUR\b|[äöüß]|\b\d\d?\.\d\d?\.\d{4}\b")
+_EUROPEAN = re.compile(r"€|\bEUR\b|\b\d\d?\.\d\d?\.\d{4}\b")
 _SAMPLED_ROWS = 2000
 
 

@@ -15,7 +15,7 @@ _EUROPEAN = (
     "(?:grand )?total(?:s|e|es|t| général)?|sum|summ[ae]|(?:gesamt|end)(?:summe|ergebnis)?"
     "|insgesamt|totaal|razem|celkem"
 )
-_SUBTOTAL = "소 ?계|중 ?계|[월일]계|小 ?計|(?:sub[- ]?|sous-)totaa?l|zwischensumme"
+_SUBTOTAL = "소 ?계|小 ?計|(?:sub[- ]?|sous-)totaa?l|zwischensumme"
 _AVERAGE = r"평 ?균|average|mean|avg\.?|durchschnitt|mittelwert|moyenne|promedio"
 
 
@@ -26,7 +26,7 @@ def _label(words: str) -> re.Pattern[str]:
 _GRAND = _label(f"{_KOREAN}|{_EUROPEAN}")
 # These name a total wherever they stand.
 _CERTAIN = _label(
-    rf"{_KOREAN}|계|計|grand total|.*(?:{_SUBTOTAL}|합계)|.+ (?:{_KOREAN}|계)|(?:{_SUBTOTAL}) .+"
+    rf"{_KOREAN}|계|計|grand total|.*합계|(?:.*\W)?(?:{_SUBTOTAL})|.+ (?:{_KOREAN}|계)|(?:{_SUBTOTAL}) .+"
 )
 # These do at a table's edge; elsewhere Total may be the company, and 전체 an age rating.
 _AT_EDGE = _label(
@@ -34,7 +34,7 @@ _AT_EDGE = _label(
 )
 # These do when the figures add up; the second kind also begins and ends many other words.
 _LIKELY = _label(
-    rf"전 ?[체국]|.+ (?:전체|요약|ergebnis)|.*총계|(?:{_KOREAN}).+|(?:{_EUROPEAN})\b.*|.+\b(?:{_EUROPEAN})"
+    rf"전 ?[체국]|.+ (?:전체|요약|ergebnis)|.*[총소중월일] ?계|(?:{_KOREAN}).+|(?:{_EUROPEAN})\b.*|.+\b(?:{_EUROPEAN})"
 )
 _POSSIBLE = _label(r"전 ?[체국].*|총(?![무장괄회학]).*|.*계|all(?: .+)?|world|연간")
 _HINT = re.compile(

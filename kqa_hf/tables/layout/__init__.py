@@ -7,9 +7,10 @@ from kqa_hf.tables.conventions import HANGUL
 from kqa_hf.tables.grid import Grid
 from kqa_hf.tables.layout.block import SAMPLED_ROWS, Block
 from kqa_hf.tables.layout.body import Body, read_body
-from kqa_hf.tables.layout.captions import Captions, is_note, is_sentence, is_unit_line
+from kqa_hf.tables.layout.captions import Captions, is_aside, is_note, is_sentence, is_unit_line
 from kqa_hf.tables.layout.header import column_names, find_header, header_from
 from kqa_hf.tables.layout.infobox import Pair, find_pairs
+from kqa_hf.tables.layout.shapes import is_form_label
 from kqa_hf.tables.layout.splitting import split_tables
 from kqa_hf.tables.origin import Origin
 from kqa_hf.tables.table import Table
@@ -31,28 +32,35 @@ def lay_out(grid: Grid, file: str, header_row: int | None = None) -> list[Table]
     blocks = split_tables(whole) if grid.free_form and header_row is None else [whole]
     tables: list[Table] = []
     for block in blocks:
-        table = _read_block(block, file, header_row)
-        if table is not None:
-            tables.append(table)
+        if found := _read_tables(block, file, header_row):
+            tables += found
         elif tables:
             tables[-1].notes += [" ".join(block.texts(row)) for row in range(len(block))]
     return tables
 
 
-def _read_block(block: Block, file: str, header_row: int | None) -> Table | None:
+def _read_tables(block: Block, file: str, header_row: int | None) -> list[Table]:
+    """A block's table, after the form that stands right above its header, if one does."""
     korean = any(HANGUL.search(text) for cells in block.cells[:SAMPLED_ROWS] for text in cells)
     names = _KOREAN_NAMES if korean else _ENGLISH_NAMES
-    if header_row is None and (pairs := find_pairs(block)):
-        header = range(pairs[0][0], pairs[0][0])
-        body = _pairs_body(block, pairs, [names["label"], names["value"]])
-    else:
-        found = _header(block, header_row)
-        if found is None:
-            return None
-        header = found
-        body = read_body(block, header, column_names(block, header), names["section"])
+
+    def infobox(part: Block) -> list[Table]:
+        if header_row is not None or not (pairs := find_pairs(part)):
+            return []
+        body = _pairs_body(part, pairs, [names["label"], names["value"]])
+        return [_table(part, range(pairs[0][0], pairs[0][0]), body, file)]
+
+    if tables := infobox(block):
+        return tables
+    if (header := _header(block, header_row)) is None:
+        return []
+    body = read_body(block, header, column_names(block, header), names["section"])
     if not body.cells:
-        return None
+        return []
+    return [*infobox(block.part(slice(header.start))), _table(block, header, body, file)]
+
+
+def _table(block: Block, header: range, body: Body, file: str) -> Table:
     captions = _captions(block, header.start, body.notes)
     origin = Origin(
         file,
@@ -120,10 +128,12 @@ def _captions(block: Block, header_start: int, notes: list[str]) -> Captions:
         texts = block.texts(row)
         plain = list(dict.fromkeys(text for text in texts if not is_unit_line(text)))
         captions.add_above(filter(is_unit_line, texts))
-        if len(plain) > 1 and (captions.titles or len(plain) > 2 or len(plain[0]) < 6):
+        if len(plain) > 1 and (captions.titles or is_form_label(plain[0])):
             captions.add_below(" ".join(plain))
-        else:
+        elif any(map(is_aside, plain)):
             captions.add_above(plain)
+        else:
+            captions.add_above([", ".join(plain)])
     for note in notes:
         captions.add_below(note)
     return captions

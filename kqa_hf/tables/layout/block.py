@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from kqa_hf.tables.grid import Grid
+from kqa_hf.tables.layout.shapes import TEXT, shape
 
 SAMPLED_ROWS = 12
 
@@ -18,7 +19,14 @@ class Block:
         self.columns = list(columns)
         # A row that only continues the merged cells above it says nothing new.
         self.rows = [r for r, line in lines.items() if any(line) and not self._only_continues(r)]
-        self.cells = [lines[row] for row in self.rows]
+        self.cells = [self._without_echo(row, lines[row]) for row in self.rows]
+
+    def _without_echo(self, row: int, cells: list[str]) -> list[str]:
+        """Some exports repeat a heading that ran across the table in each of its cells."""
+        if len(cells) < 3 or not cells[0] == cells[1] == cells[2] or row in self.grid.merged_rows:
+            return cells
+        echoed = set(cells) <= {cells[0], ""} and len(cells[0]) > 1 and shape(cells[0]) == TEXT
+        return [cells[0], *[""] * (len(cells) - 1)] if echoed else cells
 
     def _only_continues(self, row: int) -> bool:
         return row in self.grid.merged_rows and all(

@@ -1,10 +1,11 @@
 """The rows under a header, put as a clean copy of the table would have them."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from kqa_hf.tables.layout.block import Block
 from kqa_hf.tables.layout.captions import is_aside, is_note, is_sentence, is_unit_line
-from kqa_hf.tables.layout.shapes import is_value, value_columns
+from kqa_hf.tables.layout.shapes import is_value
 from kqa_hf.tables.totals import is_grand_total_label, may_be_total_label
 
 _DITTO = frozenset(["〃", '"', "″", "“", "”", "''"])
@@ -42,85 +43,74 @@ def read_body(block: Block, header: range, names: list[str], section_name: str) 
 
 def _data_rows(block: Block, header: range, notes: list[str]) -> list[int]:
     """The body's rows, less notes and the header that a printout repeats on each page."""
-    repeated = {cells[0]: cells for cells in block.cells[: header.stop]} if block.width > 1 else {}
-    above = block.cells[: header.stop]
-    last = len(block) - 1
-    while last >= header.stop and block.width > 1 and _is_footer(block, last):
-        last -= 1
-    apart = False
+    above = block.cells[: header.stop] if block.width > 1 else []
+    openings = {cells[0] for cells in above}
+    footer = _footer_start(block, header.stop) if block.width > 1 else len(block)
     kept = []
     for row in range(header.stop, len(block)):
         cells = block.cells[row]
-        if cells[0] in repeated and cells in above:
+        if cells[0] in openings and cells in above:
             continue
-        if row > last:
-            text = " ".join(block.texts(row))
-            apart = (
-                apart
-                or block.follows_gap(row)
-                and not _is_spaced(block, row)
-                or _is_remark(block, row)
-            )
-            if apart and not (
-                block.counts[row] == 1
-                and is_value(text)
-                and block.filled(row)[0] > 0
-                and not is_aside(text)
-                and text[:1].isdigit()
-                and _is_figure(block, row)
-            ):
-                notes.append(text)
-                continue
-        elif (
-            block.counts[row] == 1
-            and block.width > 1
-            and block.texts(row)[0].startswith(("※", "주)"))
-        ):
-            notes.append(block.texts(row)[0])
-            continue
-        kept.append(row)
+        lone = block.counts[row] == 1 and block.width > 1
+        if row >= footer or (lone and _is_inner_note(block.texts(row)[0])):
+            notes.append(" ".join(block.texts(row)))
+        else:
+            kept.append(row)
     return kept
 
 
-def _is_figure(block: Block, row: int) -> bool:
-    """Whether a lone cell is a figure under a column of figures, as an unlabelled sum is."""
-    return block.filled(row)[0] in value_columns(block.cells[max(row - 4, 0) : row])
+def _is_inner_note(text: str) -> bool:
+    """Inside a table, `*` and `1)` begin names and sections too."""
+    return is_note(text) and not text[0].isdigit() and text[0] != "*"
 
 
-def _is_spaced(block: Block, row: int) -> bool:
-    """Whether the rows above all have blank rows between them, as some exports do."""
-    return row > 2 and all(
-        block.follows_gap(r) and block.counts[r - 1] > 1 for r in range(row - 2, row + 1)
-    )
+def _footer_start(block: Block, first: int) -> int:
+    """Where the closing notes begin. A lone name right under the table is a row without data."""
+    start = len(block)
+    for row in reversed(range(first, len(block))):
+        texts = block.texts(row)
+        if len(texts) > 1:
+            if not _is_note_row(block, row):
+                break
+        elif is_value(texts[0]) and block.filled(row)[0] > 0 and not block.follows_gap(row):
+            break  # A sum without a label.
+        elif not _is_remark(block, row):
+            continue
+        start = row
+    return start
 
 
-def _is_footer(block: Block, row: int) -> bool:
-    texts = block.texts(row)
-    if len(texts) == 1:
+def _is_note_row(block: Block, row: int) -> bool:
+    """Whether a row of several cells is a note, spread out or cut up by its commas."""
+    first, *rest = texts = block.texts(row)
+    short, wordy = len(texts) < block.width, not any(map(is_value, rest))
+    if short and all(map(is_aside, texts)):
         return True
-    marked = is_note(texts[0]) and not texts[0].startswith(("*", "#")) or all(map(is_aside, texts))
-    return marked and (
-        2 * len(texts) <= block.width or block.follows_gap(row) or texts[0].endswith(":")
-    )
+    if block.follows_gap(row) and wordy and (is_note(first) or (short and is_sentence(rest[-1]))):
+        return True
+    # A bare 비고 or Source may also be the label of a row.
+    return _is_inner_note(first) and (not first.isalpha() or 2 * len(texts) <= block.width)
 
 
 def _is_remark(block: Block, row: int) -> bool:
     text = block.texts(row)[0]
-    across = len(block.filled(row)) == block.width and block.counts[row] == 1
-    return across or is_note(text) or is_sentence(text) or is_aside(text) or is_unit_line(text)
+    double_spaced = row > 2 and all(map(block.follows_gap, range(row - 2, row)))
+    if len(block.filled(row)) == block.width or (block.follows_gap(row) and not double_spaced):
+        return True
+    return is_note(text) or is_sentence(text) or is_aside(text) or is_unit_line(text)
 
 
 def _section_rows(block: Block, kept: list[int]) -> set[int]:
     """Lines such as `■ 수도권` that head the rows below them, if the body is cut up that way."""
-    lone = [row for row in kept if block.counts[row] == 1 and block.filled(row)[0] == 0]
-    full = [row for row in kept if block.counts[row] > 1]
-    if len(lone) < 2 or not full or any(row + 1 in lone for row in lone[:50]):
+    lone = [row for row in kept if block.counts[row] == 1]
+    full = len(kept) - len(lone)
+    if len(lone) < 2 or not full or any(a + 1 == b for a, b in pairwise(lone)):
         return set()
     opening = [
         row for row in kept[: kept.index(lone[0])] if not may_be_total_label(block.texts(row)[0])
     ]
     merged = all(len(block.filled(row)) > 1 for row in lone)
-    ordinary = merged or (block.width > 2 and len(full) > len(lone))
+    ordinary = merged or (block.width > 2 and full > len(lone))
     return set(lone) if ordinary and not opening and lone[-1] != kept[-1] else set()
 
 
@@ -164,55 +154,37 @@ def _drop_empty_columns(body: Body) -> None:
 
 def _fill_groups(body: Body) -> None:
     """Repeat a group's name down the blanks that its merged cell left, in the leftmost columns."""
-    for column in range(len(body.header) - 2):
-        named = [row for row, cells in enumerate(body.cells) if cells[column]]
-        if column == 0 and len(named) == len(body.cells) and _counts_rows(body):
-            continue
-        blanks = [
+    numbered = [cells[0] for cells in body.cells[:3]] == ["1", "2", "3"]
+    for column in range(int(numbered), len(body.header) - 2):
+        if all(cells[column] for cells in body.cells):
+            return
+        rows = [
             row
             for row, cells in enumerate(body.cells)
-            if not cells[column] and not any(map(is_grand_total_label, cells[: column + 3]))
+            if not any(map(is_grand_total_label, cells[: column + 1]))
         ]
-        first = next(
-            (
-                r
-                for r, cells in enumerate(body.cells)
-                if not any(map(is_grand_total_label, cells[: column + 2]))
-            ),
-            0,
-        )
-        if not _is_grouped(body, column, named, blanks, first):
+        if not _is_grouped([body.cells[row][column:] for row in rows]):
             return
-        for row in blanks:
-            above = body.cells[row - 1]
-            same_group = (
-                column == 0
-                or above[column - 1] == body.cells[row][column - 1]
-                or _counts_rows(body)
+        for above, row in pairwise(rows):
+            cells = body.cells[row]
+            same_parent = cells[numbered:column] == body.cells[above][numbered:column]
+            closing = row == rows[-1] and (
+                is_grand_total_label(cells[column + 1]) or not cells[column + 1]
             )
-            if same_group and not is_grand_total_label(above[column]):
-                body.cells[row] = [
-                    *body.cells[row][:column],
-                    above[column],
-                    *body.cells[row][column + 1 :],
-                ]
-                body.moved[row, column] = body.source(row - 1, column)
+            if same_parent and not cells[column] and not closing:
+                body.cells[row] = [*cells[:column], body.cells[above][column], *cells[column + 1 :]]
+                body.moved[row, column] = body.source(above, column)
 
 
-def _is_grouped(body: Body, column: int, named: list[int], blanks: list[int], first: int) -> bool:
-    if 4 * len(blanks) < len(body.cells) or not body.cells[first][column] or len(named) < 2:
+def _is_grouped(rows: list[list[str]]) -> bool:
+    """Whether the blanks in these rows' first column stand for the name above them."""
+    names = [cells[0] for cells in rows if cells[0]]
+    members = [cells[1] for cells in rows if not cells[0]]
+    if len(names) < 2 or not rows[0][0] or 4 * len(members) < len(rows):
         return False
-    names = [body.cells[row][column] for row in named]
-    # A name written twice running shows that blanks do not stand for it.
-    restated = any(
-        a == b and not may_be_total_label(a) for a, b in zip(names, names[1:], strict=False)
-    )
-    has_members = all(any(body.cells[row][column + 1 : column + 3]) for row in blanks)
-    return has_members and not restated and any(len(name) > 1 or name.isalnum() for name in names)
-
-
-def _counts_rows(body: Body) -> bool:
-    return [cells[0] for cells in body.cells[:3]] == ["1", "2", "3"]
+    # A name written twice running shows that a blank means something else.
+    restated = any(a == b and not may_be_total_label(a) for a, b in pairwise(names))
+    return not restated and any(map(str.isalnum, "".join(names[:50])))
 
 
 def _add_sections(body: Body, block: Block, kept: list[int], sections: set[int], name: str) -> None:
@@ -228,7 +200,8 @@ def _add_sections(body: Body, block: Block, kept: list[int], sections: set[int],
             "" if section is None or closing else block.texts(section)[0].strip(" ■□▣○●◎◆◇▶[]<>")
         )
         body.cells[index] = [*cells, label]
-        body.moved[index, len(cells)] = block.corner(row if section is None else section, 0)
+        source = row if section is None else section
+        body.moved[index, len(cells)] = block.corner(source, block.filled(source)[0])
         index += 1
     body.header.append(name)
     body.columns.append(block.columns[0])

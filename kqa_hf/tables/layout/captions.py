@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from kqa_hf.tables.values.units import is_unit
 
 _UNIT = re.compile(
-    r"[(\[<〈（] ?(?:[^()\[\]]*[,/] ?)?(?:금액 ?)?(?:단 ?위|units?\b|einheit|unité) ?[:：;]? ?"
+    r"[(\[<〈（] ?(?:[^()\[\]]*[,/] ?)?(?:금액 ?)?(?:단 ?위|(?:units?|einheit|unité)(?= ?:)) ?[:：;]? ?"
     r"(?P<bracketed>(?:[^()\[\]<>〉（）]|\([^()]*\))+?) ?[)\]>〉）]"
     r"|(?:[※*] ?)?(?:단 ?위|\bunits?|\beinheit|\bunité) ?[:：] ?(?P<bare>[^/]+?(?:/\S+)?) ?(?:$|/ )"
     r"|(?:\(|^|, )(?:(?:all )?(?:amounts|figures|values|angaben|beträge|montants) )?"
@@ -15,7 +15,7 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(
-    r"[※*＊†‡#☞]|\(?주 ?\d*(?:[):.]|$)|註|\d\) |[¹²³]|- ?\d+ ?-$|- 이 ?[상하]|이 ?하 ?[여빈] ?[백칸]|끝\.?$"
+    r"[※*＊†‡☞]|(?:\((?=주\d))?주 ?\d*(?:[):.]|$)|註|\d\) |[¹²³]|- ?\d+ ?-$|- 이 ?[상하]|이 ?하 ?[여빈] ?[백칸]|끝\.?$"
     r"|[(\[<○ㅇ·-]? ?(?:자 ?료(?: ?출처|원)?|출 ?처|참 ?고|비 ?고|주석|기준일자?|작성(?:자|일자?|부서)?|출력일[시자]?|문의"
     r"|(?:data )?sources?|notes?|quelle|stand|hinweis|anmerkung|fuente|fonte|bron) ?(?:[:：)\]]|$)"
     r"|(?:page|seite) \d|(?:generated|exported|printed|prepared|last updated|as of)\b",

@@ -6,17 +6,16 @@ from itertools import pairwise
 from kqa_hf.tables.layout.block import Block
 from kqa_hf.tables.layout.captions import is_aside, is_sentence, is_unit_line
 from kqa_hf.tables.layout.shapes import (
-    BLANK,
     fitting_columns,
     is_common_name,
     is_data,
+    is_form_label,
     is_value,
     naming_columns,
-    shape,
     value_columns,
 )
 from kqa_hf.tables.totals import is_total_label
-from kqa_hf.tables.values.units import is_unit
+from kqa_hf.tables.values.units import is_unit, is_unit_header
 
 _DEEPEST_HEADER = 4
 _LONGEST_PREAMBLE = 50
@@ -29,6 +28,9 @@ def find_header(block: Block) -> range | None:
     top = _first_full_row(block)
     if top is None:
         return None
+    opening = range(top, min(top + _DEEPEST_HEADER, len(block)))
+    if not block.is_heading_row(top) and all(is_sentence(block.texts(row)[-1]) for row in opening):
+        return None  # Prose that its commas have cut up.
     if not block.is_heading_row(top) and is_data(block.cells[top], block.sample_below(top)):
         sparse_header = (
             top > 0 and block.counts[top - 1] > 1 and not _is_caption_row(block, top - 1)
@@ -55,7 +57,11 @@ def header_from(block: Block, row: int) -> range:
 def column_names(block: Block, header: range) -> list[str]:
     """Each column's names from the top down, joined: `인구` over `남` is `인구 남`."""
     levels = [[_name(text) for text in block.cells[row]] for row in header]
-    for depth in range(len(levels) - 1):
+    last = levels[-1][1:] if len(levels) > 1 else []
+    units = any(last) and all(_is_unit_cell(name) for name in last if name)
+    if units:
+        levels[-1][1:] = [name and f"({name.strip('()[]')})" for name in last]
+    for depth in range(len(levels) - 1 - units):
         if not any(block.continues_left(header[depth], c) for c in range(block.width)):
             _spread(levels, depth)
     names = (dict.fromkeys(filter(None, parts)) for parts in zip(*levels, strict=True))
@@ -63,17 +69,19 @@ def column_names(block: Block, header: range) -> list[str]:
 
 
 def _name(text: str) -> str:
-    """Forms space a short name out to fill its cell: `성  명`."""
     if _PLACEHOLDER.fullmatch(text):
         return ""
+    # Forms space a short name out to fill its cell: "성  명".
     return text.replace(" ", "") if _SPACED_OUT.fullmatch(text) else text
+
+
+def _is_unit_cell(text: str) -> bool:
+    return is_unit(text.strip("()[]"))
 
 
 def _spread(levels: list[list[str]], depth: int) -> None:
     """Carry a group's name over its columns, as the merged cell did before the file became CSV."""
     names, lower = levels[depth], [any(parts) for parts in zip(*levels[depth + 1 :], strict=True)]
-    if all(is_unit(name.strip("()[]")) for name in levels[depth + 1] if name):
-        return
     starts = [column for column, name in enumerate(names) if name]
     previous: list[str] = []
     for start, stop in pairwise([*starts, len(names)]):
@@ -107,105 +115,78 @@ def _first_full_row(block: Block) -> int | None:
 def _is_caption_row(block: Block, row: int) -> bool:
     """A title with a unit or a date beside it."""
     texts = block.texts(row)
-    if len(set(texts)) == 1 and len(texts) > 2 and len(texts[0]) > 8 and shape(texts[0]) == "text":
-        return True
-    asides = sum(map(is_aside, texts))
+    asides = sum(map(is_aside, is_sentence, texts))
     labels = sum(text.endswith(":") for text in texts)
     near = max(block.counts[row + 1 : row + 4], default=0)
     return asides > 0 and len(texts) - asides - labels < 2 and len(texts) < near
 
 
 def _is_form_row(block: Block, row: int, following: int) -> bool:
-    """Whether a row such as `작성자, 홍길동, 작성일, 2024-03-02` stands above the real header."""
-    usual = value_columns(block.sample_below(following))
+    """Whether a row such as `작성자, 한가람, 작성일, 2024-03-02` stands above the real header."""
     names = block.cells[following]
     if len(block.filled(following)) < len(block.filled(row)) or not names[block.filled(row)[0]]:
         return False
-    headed = (
-        len(naming_columns(names, usual)) == len(usual) > 0 or sum(map(is_common_name, names)) > 1
-    )
-    apart = following > row + 1 or block.follows_gap(following)
-    first, second = block.texts(row)[:2]
-    dated = (
-        is_value(second)
-        and not is_value(first)
-        and block.counts[row] == 2 < block.counts[following]
-    )
-    return (
-        headed
-        and not any(map(is_value, names[:1]))
-        and (apart or (dated and not _has_groups(block, row)))
-    )
+    usual = value_columns(block.sample_below(following))
+    names_values = len(naming_columns(names, usual)) == len(usual) > 0
+    if not names_values and sum(map(is_common_name, names)) < 2:
+        return False
+    if following > row + 1 or block.follows_gap(following):
+        return True
+    if block.counts[row] < block.counts[following] and not _has_groups(block, row):
+        return True  # A title that its commas have cut up.
+    label, value = block.texts(row)[:2]
+    repeated = names[block.filled(row)[0]] == label
+    return is_form_label(label) and not (repeated or is_form_label(value) or is_common_name(value))
 
 
 def _has_groups(block: Block, row: int) -> bool:
     """Whether some name in this row stands over several names in the next."""
-    upper, lower = block.cells[row], block.cells[row + 1]
+    upper, lower = list(map(_name, block.cells[row])), block.cells[row + 1]
     names = [name for name in lower if name]
-    merged = any(block.continues_left(row, column) for column in range(block.width))
-    hollow = any(
-        above and (not below or above == below) for above, below in zip(upper, lower, strict=True)
-    )
-    sure = merged or hollow or not upper[0] or len(set(names)) < len(names)
-    return any(
-        upper[left]
-        and lower[left]
-        and lower[right]
-        and lower[left] != lower[right]
-        and (upper[right] == upper[left] or (sure and not _name(upper[right])))
-        for left, right in pairwise(range(block.width))
-    )
+    # A blank may be a group's, or a column's that has no name. Only these signs tell.
+    hollow = any(above and below in ("", above) for above, below in zip(upper, lower, strict=True))
+    blanks_continue = hollow or not upper[0] or len(set(names)) < len(names)
+    group, members = "", set()
+    for above, below in zip(upper, lower, strict=True):
+        if above != group and (above or not blanks_continue):
+            group, members = above, set()
+        members.add(below)
+        if group and len(members - {""}) > 1:
+            return True
+    return False
 
 
 def _groups_columns(block: Block, row: int) -> bool:
     """Whether a thinly filled row above the header names groups of its columns."""
     if block.follows_gap(row + 1) or _is_caption_row(block, row) or not _has_groups(block, row):
         return False
-    if block.counts[row] > 1:
-        return True
-    text, filled = block.texts(row)[0], block.filled(row)
-    partial = filled[0] > block.filled(row + 1)[0] or (
-        not block.cells[row + 1][0] and filled[0] > 0
-    )
-    return (
-        partial
-        and len(text) < 15
-        and not (is_unit_line(text) or is_aside(text) or is_sentence(text))
-    )
+    texts, filled = block.texts(row), block.filled(row)
+    if len(texts) > 1:
+        return not is_form_label(texts[0]) or block.cells[row + 1][filled[0]] in ("", texts[0])
+    merged_over_part = len(filled) > 1 and filled[0] > block.filled(row + 1)[0]
+    return merged_over_part and not (is_unit_line(texts[0]) or is_aside(texts[0]))
 
 
 def _is_subheader(block: Block, row: int) -> bool:
-    cells, upper = block.cells[row], block.cells[row - 1]
-    texts = block.texts(row)
+    """Whether the row under a header is more of the header."""
     if block.follows_gap(row):
         return False
+    cells, upper = block.cells[row], block.cells[row - 1]
+    first = min(block.filled(row)[0], block.filled(row - 1)[0])
+    unlabelled = cells[first] in ("", upper[first])
     usual = value_columns(block.sample_below(row))
-    named = naming_columns(cells, usual)
-    if named and all(is_unit(cells[column].strip("()[]")) for column in named):
-        return (
-            not cells[0]
-            or cells[0] == upper[0]
-            or is_unit(cells[0].strip("()[]"))
-            or "단위" in cells[0]
-        )
-    if len(texts) < 2:
+    named, fits = naming_columns(cells, usual), fitting_columns(cells, usual)
+    if named and all(_is_unit_cell(cells[column]) for column in named):
+        return unlabelled or is_unit_header(cells[first])
+    if block.counts[row] < 2 or (fits and any(map(is_total_label, cells[: fits[0]]))):
         return False
-    grouped, fits = _has_groups(block, row - 1), fitting_columns(cells, usual)
+    grouped = _has_groups(block, row - 1)
     if any(block.continues_above(row, column) for column in block.filled(row)):
         return grouped or not fits
-    if block.is_heading_row(row) and block.is_heading_row(row - 1):
-        return (
-            not (fits and is_total_label(texts[0]))
-            and not block.is_heading_row(row + 1)
-            or not fits
-        )
-    hollow = bool(upper[0]) and (not cells[0] or cells[0] == upper[0])
+    if block.is_heading_row(row) and not block.is_heading_row(row + 1):
+        return grouped or not fits
     if grouped:
-        return bool(named) or (
-            hollow
-            and (not fits or not all(map(_name, upper)))
-            and not any(is_total_label(t) and fits for t in texts)
-        )
+        return bool(named) or (unlabelled and bool(upper[first]))
     # A second line of names, in English say: every value column has a word of its own.
     words = {cells[column] for column in named if not is_value(cells[column])}
-    return len(words) == len(usual) > 2 and BLANK not in map(shape, cells)
+    return len(words) == len(usual) > 2 and all(cells[first:])

@@ -1,12 +1,14 @@
 """Infoboxes and forms: labels with their values beside them, and no header."""
 
-from itertools import groupby
+from collections import Counter
+from itertools import groupby, zip_longest
 
 from kqa_hf.tables.layout.block import Block
-from kqa_hf.tables.layout.shapes import BLANK, TEXT, is_common_name, is_value, shape
+from kqa_hf.tables.layout.shapes import BLANK, is_common_name, is_form_label, is_value, shape
 
 _LONGEST_INFOBOX = 200
-_LONGEST_LABEL = 30
+_LONGEST_LABEL = 40
+_LABEL_HEADERS = ("구분", "항목", "item", "field", "key")
 
 Pair = tuple[int, list[int], list[int]]  # A row, its label's columns and its value's columns.
 
@@ -20,15 +22,12 @@ def find_pairs(block: Block) -> list[Pair] | None:
     if not (_is_marked_infobox(block, rows) if marked else _looks_like_pairs(block, rows)):
         return None
     pairs: list[Pair] = []
+    used = _used_columns(block, rows)
     for row in range(rows[0], len(block)):
         if marked and block.counts[row] > 1:
             pairs += _marked_pairs(block, row)
         else:
-            own = _own_columns(
-                block,
-                row,
-                _used_columns(block, rows) if block.counts[row] > 1 else block.filled(row),
-            )
+            own = _own_columns(block, row, used if block.counts[row] > 1 else block.filled(row))
             pairs += [(row, own[i : i + 1], own[i + 1 : i + 2]) for i in range(0, len(own), 2)]
     return [pair for pair in pairs if any(block.cells[pair[0]][c] for c in pair[1] + pair[2])]
 
@@ -63,37 +62,32 @@ def _is_marked_infobox(block: Block, rows: list[int]) -> bool:
 
 
 def _looks_like_pairs(block: Block, rows: list[int]) -> bool:
-    """Unmarked, an infobox is known by values of many shapes, where a table's column has one."""
+    """Unmarked, an infobox is known by its labels, or by values of many shapes in one column."""
     used = _used_columns(block, rows)
+    if len(used) not in (2, 4, 6) or len(rows) < 2:
+        return False
     lines = [[block.cells[row][c] for c in _own_columns(block, row, used)] for row in rows]
-    if len(used) not in (2, 4, 6) or len(rows) < 2 or all(map(is_common_name, lines[0][1::2])):
-        return False
     labels = [text for line in lines for text in line[::2] if text]
-    if len(set(labels)) < len(labels) or any(
-        is_value(t) or len(t) > _LONGEST_LABEL for t in labels
-    ):
+    if len(set(labels)) < len(labels) or not all(map(_may_be_label, labels)):
         return False
-    if all(label.endswith(":") for label in labels):
+    if any(is_common_name(text) or is_form_label(text) for text in lines[0][1::2]):
+        return False
+    if lines[0][0].replace(" ", "").lower() in _LABEL_HEADERS:
+        return False
+    if 2 * sum(map(is_form_label, labels)) > len(labels):
         return True
-    shapes = [s for line in lines for s in map(shape, line[1::2]) if s != BLANK]
-    starts_with_value = any(map(is_value, lines[0][1::2]))
-    if not starts_with_value:
-        shapes = shapes[len(used) // 2 :]  # The first row may yet be a header.
-    kinds = {kind.split()[0] for kind in shapes}
-    if len(used) > 2:
-        columns = [
-            {shape(line[c]) for line in lines[1:] if c < len(line)} - {BLANK}
-            for c in range(1, len(used), 2)
-        ]
-        return (
-            TEXT in kinds
-            and len(kinds) > 1
-            and all(len(column) > 1 for column in columns)
-            and len(set(shapes)) > 2
-        )
-    mixed = len(set(shapes)) > 2 and len(kinds) > 1
-    return (
-        mixed
-        and max(map(shapes.count, set(shapes))) <= 0.75 * len(shapes)
-        and (TEXT in kinds or len(kinds) > 2 or starts_with_value)
-    )
+    # A first row of words may yet be a header, so it is no evidence.
+    evidence = lines if any(map(is_value, lines[0][1::2])) else lines[1:]
+    columns = zip_longest(*(line[1::2] for line in evidence), fillvalue="")
+    return all(_is_mixed([shape(text) for text in column]) for column in columns)
+
+
+def _may_be_label(text: str) -> bool:
+    return len(text) <= _LONGEST_LABEL and not is_value(text)
+
+
+def _is_mixed(shapes: list[str]) -> bool:
+    counts = Counter(shapes)
+    del counts[BLANK]
+    kinds = {name.split()[0] for name in counts}
+    return len(counts) > 2 and len(kinds) > 1 and max(counts.values()) <= 0.75 * counts.total()

@@ -21,6 +21,16 @@ _COMMON_NAMES = re.compile(
     r"|feld|wert|merkmal|bezeichnung|artikel|menge|preis|betrag|datum|nom|valeur",
     re.IGNORECASE,
 )
+# Words that label a value in a form.
+_FORM_LABELS = re.compile(
+    r"(?:회사|기관|업체|사업|행사|프로젝트|과제|시설|공사|건|부서)명|상호|거래처|수신|발신|참조|제목|장소|일시|목적"
+    r"|대표(?:자|이사)?|(?:작성|담당|신청|책임|보고)(?:자|부서)?|(?:작성|기준|설립|견적|입사|발행|신청|개관|조회|출력)일[자시]?"
+    r"|(?:사업|조회|계약|행사)?기간|소재지|전화(?:번호)?|이메일|홈페이지|(?:사업자(?:등록)?|문서)번호|업종|생년월일|근무지"
+    r"|성명|부서|소속|직급|직위|주소|연락처|주최|주관"
+    r"|company|client|customer|author|prepared(?:by|for)|owner|founded|headquarters|address|phone"
+    r"|e-?mail|website|period|project|location|ceo|kunde|firma|anschrift|telefon|zeitraum",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=4096)
@@ -45,6 +55,10 @@ def is_value(text: str) -> bool:
 
 def is_common_name(text: str) -> bool:
     return _COMMON_NAMES.fullmatch(text.replace(" ", "")) is not None
+
+
+def is_form_label(text: str) -> bool:
+    return text.endswith(":") or _FORM_LABELS.fullmatch(text.replace(" ", "")) is not None
 
 
 def value_columns(rows: Sequence[Row]) -> dict[int, str]:

@@ -13,6 +13,8 @@ from kqa_hf.tables.layout.shapes import (
     TEXT,
     fitting_columns,
     is_common_name,
+    is_data,
+    is_value,
     naming_columns,
     shape,
     value_columns,
@@ -59,54 +61,52 @@ def _title_start(block: Block, last: int, header: int) -> int:
     first_gap = next((row for row in between if block.follows_gap(row)), last + 1)
     for row in range(first_gap, header):
         text = block.texts(row)[0]
-        if is_unit_line(text) or not (
-            is_note(text.lstrip("#")) and row == first_gap or is_sentence(text)
-        ):
-            if not text.startswith(("※", "*")):
-                return row
+        if is_unit_line(text) or not (is_note(text) or is_sentence(text)):
+            return row
     return header
 
 
 def _begins_table(block: Block, rows: list[int], row: int, titled: bool) -> bool:
+    """Whether `row`, after a break in the table made of `rows`, is the top of another."""
     cells, below = block.cells[row], block.sample_below(row)
-    if any(cells == block.cells[early] for early in rows[:3] if _is_header(block, early)):
+    if any(cells == block.cells[early] and _is_header(block, early) for early in rows[:3]):
         return titled
-    above = (
-        [block.cells[index] for index in rows[1:][-SAMPLED_ROWS:]]
-        if len(rows) < 99
-        else [block.cells[index] for index in rows[-SAMPLED_ROWS:]]
-    )
-    usual = value_columns(above)
-    if _is_side_note(block, rows, row, usual):
+    recent = rows[max(1, len(rows) - SAMPLED_ROWS) :]
+    usual = value_columns([block.cells[index] for index in recent])
+    apart = any(map(block.follows_gap, range(rows[-1] + 1, row + 1)))
+    if apart and _is_side_note(block, recent, row, usual):
         return True
     if not below or may_be_total_label(block.texts(row)[0]):
         return False
-    used = {column for index in rows[:3] + rows[-SAMPLED_ROWS:] for column in block.filled(index)}
+    used = {column for index in rows[:3] + recent for column in block.filled(index)}
     wider = len(set(block.filled(row)) - used)
     named = naming_columns(cells, value_columns(below[:4]))
     familiar = sum(map(is_common_name, cells))
     if fitting_columns(cells, usual) and not (named and wider):
         return False
     if not named:
-        return familiar > 1 or (familiar > 0 and titled) or (wider > 1 and titled)
+        return familiar + titled > 1 or (wider > 1 and titled and apart)
     narrower = max(block.filled(row)) < max(used) and not below[0][max(used)]
     retyped = any(column not in usual for column in named)
-    distinct_names = len({cells[column] for column in named}) > 1
-    return bool(titled or wider or narrower or retyped or familiar or distinct_names)
+    several = len({cells[column] for column in named}) > 1
+    return bool(familiar or several or (apart and (titled or wider or narrower or retyped)))
 
 
 def _is_header(block: Block, row: int) -> bool:
-    return not fitting_columns(block.cells[row], value_columns(block.sample_below(row)))
+    return not is_data(block.cells[row], block.sample_below(row))
 
 
-def _is_side_note(block: Block, rows: list[int], row: int, usual: dict[int, str]) -> bool:
-    """Whether a few `label, value` pairs begin here, under a much wider table."""
-    if min(block.counts[index] for index in rows[-3:]) < 4 or max(block.counts[row : row + 4]) > 2:
+def _is_side_note(block: Block, recent: list[int], row: int, usual: dict[int, str]) -> bool:
+    """Whether a few `label, value` pairs begin here, out of line with the wider table above."""
+    if min(block.counts[index] for index in recent[-3:]) < 4:
+        return False
+    if max(block.counts[row : row + 4]) > 2:
         return False
     label, value = block.filled(row)
-    return not (value in usual and may_be_total_label(block.cells[row][label])) and (
-        value not in usual or label not in usual
-    )
+    cells = block.cells[row]
+    if value not in usual:
+        return is_value(cells[value]) or is_note(cells[label])
+    return label in usual and not (is_value(cells[label]) or may_be_total_label(cells[label]))
 
 
 def _side_by_side(block: Block) -> list[Block]:

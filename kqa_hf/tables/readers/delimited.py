@@ -22,6 +22,7 @@ _SNIFFED_CHARACTERS = 30_000
 
 
 def read(text: str) -> list[Grid]:
+    text = text.removesuffix("\x1a")  # How DOS programs end a file.
     declared = _DECLARATION.match(text)
     delimiter = declared[1] if declared else _delimiter(text[:_SNIFFED_CHARACTERS])
     limits.check(text.count(delimiter) + text.count("\n"), limits.CELLS, "cells")

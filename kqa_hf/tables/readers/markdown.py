@@ -1,35 +1,48 @@
 """Markdown, read as the page that it renders to."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 
 from markdown_it import MarkdownIt
 
 from kqa_hf.errors import InputError
 from kqa_hf.tables.grid import Grid
-from kqa_hf.tables.readers import delimited, html
+from kqa_hf.tables.readers import html
 
 _PIPE = re.compile(r"(?<!\\)\|")
+_DASHES = re.compile(r"[\s|:]*[-—–][-—–\s|:]*")
 
 
 def read(text: str) -> list[Grid]:
     # Without the rule for indented code, an indented table is still a table.
     markdown = MarkdownIt("commonmark").enable("table").disable("code")
-    tokens = markdown.parse(text)
-    lines = re.split(r"\r\n?|\n", text)
+    lines = list(_with_dashes(re.split(r"\r\n?|\n", text)))
+    tokens = markdown.parse("\n".join(lines))
     width = 0
-    for before, token in zip(tokens, tokens[1:], strict=False):
+    for before, token in pairwise(tokens):
         if token.type == "tr_open" and token.map:
-            cells = len(_PIPE.split(lines[token.map[0]].strip("> \t").strip("| ")))
+            cells = _cells(lines[token.map[0]])
             if before.type == "thead_open":
-                width = lines[token.map[0] + 1].strip("> \t").strip("|").count("|") + 1
-            elif cells > width:  # Renderers drop the extra cells without a word.
+                width = len(cells)
+            elif any(map(str.strip, cells[width:])):  # Renderers drop these without a word.
                 raise InputError(
-                    f"line {token.map[0] + 1} has {cells} cells under a header of {width}: "
-                    "write a | inside a cell as \\|"
+                    f"the row of {cells[0].strip()!r} has {len(cells)} cells under a header of "
+                    f"{width}: write a | inside a cell as \\|"
                 )
-    grids = html.read(markdown.renderer.render(tokens, markdown.options, {}))
-    if grids or sum(line.lstrip().startswith("|") for line in lines) < 2:
-        return grids
-    # A table typed without its row of dashes, or with too few of them.
-    typed = (line if re.match(r" *\|.*[^-:| ]", line) else "" for line in lines)
-    return delimited.read("\n".join(typed))
+    return html.read(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+def _cells(line: str) -> list[str]:
+    return _PIPE.split(line.strip("> \t").removeprefix("|").removesuffix("|"))
+
+
+def _with_dashes(lines: list[str]) -> Iterator[str]:
+    """Put a sound row of dashes under each header, where a typist left it out or miscounted."""
+    for piped, group in groupby(lines, lambda line: "|" in line):
+        first, *rest = group
+        yield first
+        if piped and rest and first.lstrip().startswith("|"):
+            yield "|" + "-|" * len(_cells(first))
+            rest = rest[1:] if _DASHES.fullmatch(rest[0]) else rest
+        yield from rest

@@ -47,7 +47,7 @@ def format_number(value: float, code: str) -> str:
     sections = _sections(code)
     if any(section.condition for section in sections):
         section = next(filter(lambda s: _holds(s.condition, value), sections), sections[-1])
-        signed = value < 0 and '"-' not in section.tokens and section is sections[0]
+        signed = value < 0 and not re.search("[-(△▽▼]", _literals(section))
     else:
         index = 1 if value < 0 else 2 if value == 0 else 0
         section = sections[

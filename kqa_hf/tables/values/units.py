@@ -32,7 +32,6 @@ _MULTIPLE = re.compile(
     r"(?:of )?| (?:thousands?|millions?|billions?|'?000s?|m|bn)$"
 )
 _BRACKETED = re.compile(r"[(\[]\s*(?:단위\s*:?\s*)?([^()\[\]]{1,24}?)\s*[)\]]| in (\S+(?: \S+)?)$")
-_UNIT_HEADER = re.compile("단위|units?|einheit", re.IGNORECASE)
 _RATE = re.compile(r"[율률]|비중|구성비|%|\b(?:rate|ratio|share|margin|percent)", re.IGNORECASE)
 _ORDINAL = re.compile(
     r"번호|[연순]번|순위|코드|^[연년]도$|준공|^(?:no\.?|id|year|rank|code)$", re.IGNORECASE
@@ -51,6 +50,10 @@ def is_unit(text: str) -> bool:
     return text in _KNOWN or all(part.strip() in _KNOWN for part in base.split("/"))
 
 
+def is_unit_header(text: str) -> bool:
+    return text.strip("()").lower() in ("단위", "unit", "units", "einheit", "unité")
+
+
 def header_unit(header: str) -> str:
     """The unit in a header such as `매출(만원)` or `Preis in €`, else the empty string."""
     found = (first or second for first, second in _BRACKETED.findall(header))
@@ -63,7 +66,7 @@ def row_unit(cells: Sequence[tuple[str, str]], column: int) -> str:
     Where years are the columns, it is in the row's label or under the header `단위`.
     """
     for name, text in cells[:column]:
-        if _UNIT_HEADER.fullmatch(name) and not _PRICE.search(cells[column][0]):
+        if is_unit_header(name) and not _PRICE.search(cells[column][0]):
             return text
     return header_unit(cells[0][1]) if column else ""
 

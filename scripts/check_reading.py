@@ -1,0 +1,109 @@
+"""Check the readers and the choice of table against the public corpora.
+
+python scripts/check_reading.py DATA_DIR [--verbose]
+"""
+
+import argparse
+import csv
+import io
+import json
+import tarfile
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from kqa_hf.errors import InputError
+from kqa_hf.tables import Table, TableCollection, as_tables, html_grids
+from kqa_hf.tables.cells import tidy
+
+Rows = list[list[str]]
+Outcomes = Iterator[tuple[str, str]]  # What happened, and to which input.
+
+
+def read_as_file(content: str, suffix: str) -> list[Table]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table" + suffix)
+        path.write_text(content, encoding="utf-8")
+        return as_tables(path)
+
+
+def office(data: Path) -> Outcomes:
+    """Each question's answer, where it is a cell, must be one in the table chosen for it."""
+    for line in (data / "office" / "questions.jsonl").read_text(encoding="utf-8").splitlines():
+        asked = json.loads(line)
+        if asked["kind"] == "lookup":
+            tables = TableCollection(as_tables(data / "office" / "files" / asked["file"]))
+            found = any(asked["answer"] in row for row in tables.best(asked["question"]).rows)
+            yield "in the chosen table" if found else "MISSING", asked["question"]
+
+
+def wtq(data: Path) -> Outcomes:
+    """Each table's HTML beside the CSV that the corpus made of it, white space aside."""
+    with tarfile.open(data / "wtq" / "WikiTableQuestions.tar.gz") as archive:
+        files = {
+            member.name: content.read().decode()
+            for member in archive
+            if member.name.endswith((".csv", ".html")) and (content := archive.extractfile(member))
+        }
+    for name in sorted(name for name in files if name.endswith(".csv")):
+        copy = csv.reader(io.StringIO(files[name]), escapechar="\\", doublequote=False)
+        yield compare(html_grids(files[name.removesuffix("csv") + "html"])[0], list(copy)), name
+
+
+def compare(ours: Rows, theirs: Rows) -> str:
+    ours, theirs = (
+        [["".join(tidy(cell).split()) for cell in row] for row in rows] for rows in (ours, theirs)
+    )
+    if ours == theirs:
+        return "same"
+    return "DIFFERENT"
+
+
+def korquad2(data: Path) -> Outcomes:
+    answers = json.loads((data / "korquad2" / "sample_prediction_2.0.json").read_bytes())
+    for key, html in answers.items():
+        if "<table" in html:
+            try:
+                tables = read_as_file(html, ".html")
+            except InputError as error:
+                yield "REFUSED", f"{key}: {error}"
+                continue
+            kept = "".join(
+                text
+                for table in tables
+                for text in [table.title, table.unit, *table.notes, *table.header]
+                + [cell for row in table.rows for cell in row]
+            )
+            cells = {cell for grid in html_grids(html) for row in grid for cell in row}
+            letters = "".join(filter(str.isalnum, kept))
+            lost = [cell for cell in cells if "".join(filter(str.isalnum, cell)) not in letters]
+            yield "TEXT LOST" if lost else "read, with every cell's text", f"{key}: {lost[:2]}"
+
+
+def korwikitq(data: Path) -> Outcomes:
+    """Every dev table at once, with its title."""
+    entries = json.loads((data / "korwikitq" / "KorWikiTQ_ko_dev.json").read_bytes())["data"]
+    tables = {str(e["TBL"]): Table(e["TBL"][0], e["TBL"][1:], e["T"]) for e in entries}
+    collection = TableCollection(tables.values())
+    for entry in entries:
+        right = collection.best(entry["QAS"]["question"]) is tables[str(entry["TBL"])]
+        yield f"right of {len(tables)} tables" if right else "WRONG", entry["QAS"]["question"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data_dir", type=Path)
+    parser.add_argument("--verbose", action="store_true", help="list each input that failed")
+    args = parser.parse_args()
+    for check in (office, wtq, korquad2, korwikitq):
+        outcomes = list(check(args.data_dir))
+        counts = Counter(outcome for outcome, _ in outcomes).most_common()
+        print(f"{check.__name__}, {len(outcomes)}:", "; ".join(f"{n} {name}" for name, n in counts))
+        for outcome, what in outcomes:
+            if args.verbose and outcome.isupper():
+                print(f"    {outcome} {what}")
+
+
+if __name__ == "__main__":
+    main()

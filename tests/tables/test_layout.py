@@ -1,0 +1,250 @@
+"""Sheets as people lay them out, each beside the clean table that it must give."""
+
+import pytest
+
+from kqa_hf.errors import InputError
+
+SALES = "지점,권역,매출\n강남,수도권,120\n서면,영남,95\n둔산,충청,70"
+PEOPLE = "이름,부서,직급\n한가람,영업팀,과장\n윤새별,개발팀,대리\n도하늬,총무팀,사원"
+YEARS = "지역,2023 남,2023 여,2024 남,2024 여\n동부,11,12,13,14\n서부,21,22,23,25"
+YEARS_BODY = YEARS.partition("\n")[2]
+GROUPS = "구,동,인구\n동부,솔내,10\n동부,달빛,20\n서부,여울,35\n서부,노을,40"
+
+
+def text(table):
+    return "\n".join(",".join(row) for row in [table.header, *table.rows])
+
+
+@pytest.mark.parametrize("clean", [SALES, PEOPLE, YEARS])
+@pytest.mark.parametrize(
+    "above",
+    [
+        "2024년 현황\n",
+        "2024년 현황,,\n,,\n",
+        ",2024년 현황,\n",
+        "\n\n현황\n\n(단위: 명)\n",
+        "현황,,(단위: 명)\n",
+        "현황,,(2024. 12. 31. 기준)\n",
+        "현황\n작성일: 2024-03-02,,작성자: 한가람\n",
+        "현황\n작성자,한가람\n\n",
+        "현황\n작성일,2024-03-02\n",
+        "현황\n,담당,팀장\n\n",
+        "# exported 2024-03-02\n# by the sales system\n",
+        "현황,현황,현황\n",
+        "Sales report, first quarter\n\n",
+    ],
+)
+def test_lines_above_the_header_change_nothing(read, clean, above):
+    assert [text(table) for table in read(above + clean)] == [clean]
+
+
+@pytest.mark.parametrize("clean", [SALES, PEOPLE, YEARS])
+@pytest.mark.parametrize(
+    "below",
+    [
+        "\n※ 잠정치",
+        "\n주1) 연결 기준\n주2) 반올림",
+        "\n\n자료:,통계청",
+        "\n자료: 통계청,,작성: 기획과",
+        "\n\n부가세 별도",
+        "\n- 이하 여백 -",
+        "\nSource: internal reports",
+        "\n\n2024. 3. 2.\n가온시장",
+        "\n위와 같이 보고합니다.",
+    ],
+)
+def test_lines_below_the_table_become_notes(read, clean, below):
+    (table,) = read(clean + below)
+    assert text(table) == clean
+    assert table.notes
+
+
+SAME_TABLE = {
+    "margins": (",,,\n" + "\n".join(f",{line}," for line in SALES.split("\n")), SALES),
+    "spacer column": (
+        SALES.replace("권역,", "권역,,")
+        .replace("권,", "권,,")
+        .replace("남,9", "남,,9")
+        .replace("청,", "청,,"),
+        SALES,
+    ),
+    "gap under the header": (SALES.replace("\n", "\n\n", 1), SALES),
+    "gaps everywhere": (SALES.replace("\n", "\n\n"), SALES),
+    "gaps in words": (PEOPLE.replace("\n", "\n\n"), PEOPLE),
+    "repeated header": (SALES.replace("\n둔산", "\n지점,권역,매출\n둔산"), SALES),
+    "second page": (
+        "현황\n" + SALES.replace("\n둔산", "\n- 1 -\n\n현황\n지점,권역,매출\n둔산"),
+        SALES,
+    ),
+    "spaced names": (PEOPLE.replace("이름,부서", "이   름, 부 서 "), PEOPLE),
+    "groups left blank": ("지역,2023,,2024,\n,남,여,남,여\n" + YEARS_BODY, YEARS),
+    "corner in the lower row": (",2023,,2024,\n지역,남,여,남,여\n" + YEARS_BODY, YEARS),
+    "groups repeated": ("지역,2023,2023,2024,2024\n지역,남,여,남,여\n" + YEARS_BODY, YEARS),
+    "titled groups": ("인구\n(단위: 명)\n지역,2023,,2024,\n,남,여,남,여\n" + YEARS_BODY, YEARS),
+    "one wide group": (
+        "지점,매출,,,\n,1분기,2분기,3분기,4분기\n강남,1,5,2,9\n서면,3,4,8,6",
+        "지점,매출 1분기,매출 2분기,매출 3분기,매출 4분기\n강남,1,5,2,9\n서면,3,4,8,6",
+    ),
+    "years under a group": (
+        "지역,인구,,가구,\n,2023,2024,2023,2024\n동부,11,12,5,6\n서부,21,22,8,9",
+        "지역,인구 2023,인구 2024,가구 2023,가구 2024\n동부,11,12,5,6\n서부,21,22,8,9",
+    ),
+    "column after the groups": (
+        ",2023,,2024,,\n지역,남,여,남,여,비고\n동부,1,5,2,9,신설\n서부,3,4,8,6,",
+        "지역,2023 남,2023 여,2024 남,2024 여,비고\n동부,1,5,2,9,신설\n서부,3,4,8,6,",
+    ),
+    "three rows": (
+        "지역,2024,,,\n,상반기,,하반기,\n,건수,금액,건수,금액\n동부,1,50,2,90\n서부,3,40,8,60",
+        "지역,2024 상반기 건수,2024 상반기 금액,2024 하반기 건수,2024 하반기 금액\n"
+        "동부,1,50,2,90\n서부,3,40,8,60",
+    ),
+    "grouped words": (
+        "이름,연락처,\n,전화,메일\n한가람,내선 가,garam\n윤새별,내선 나,byeol",
+        "이름,연락처 전화,연락처 메일\n한가람,내선 가,garam\n윤새별,내선 나,byeol",
+    ),
+    "row of units": (
+        "Site,Area,Price\n,(m²),EUR\nNord,12,300\nOst,15,410",
+        "Site,Area (m²),Price (EUR)\nNord,12,300\nOst,15,410",
+    ),
+    "names written once": ("구,동,인구\n동부,솔내,10\n,달빛,20\n서부,여울,35\n,노을,40", GROUPS),
+    "ditto marks": ("구,동,인구\n동부,솔내,10\n〃,달빛,20\n서부,여울,35\n〃,노을,40", GROUPS),
+    "groups with totals": (
+        "구,동,인구\n합계,,105\n동부,솔내,10\n,달빛,20\n,소계,30\n서부,여울,35\n,노을,40\n,소계,75",
+        "구,동,인구\n합계,,105\n동부,솔내,10\n동부,달빛,20\n동부,소계,30\n"
+        "서부,여울,35\n서부,노을,40\n서부,소계,75",
+    ),
+    "sections": (
+        "동,세대,인구\n■ 동부\n솔내,4,10\n달빛,7,20\n\n■ 서부\n여울,9,35\n합계,20,65",
+        "동,세대,인구,구분\n솔내,4,10,동부\n달빛,7,20,동부\n여울,9,35,서부\n합계,20,65,",
+    ),
+    "folded": ("동,인구,동,인구\n솔내,10,여울,35\n달빛,20,,", "동,인구\n솔내,10\n달빛,20\n여울,35"),
+    "folded with a gutter": (
+        "동,인구,,동,인구\n솔내,10,,여울,35\n달빛,20,,,",
+        "동,인구\n솔내,10\n달빛,20\n여울,35",
+    ),
+    "no header": (SALES.partition("\n")[2], ",,\n" + SALES.partition("\n")[2]),
+    "infobox": (
+        "별빛 도서관\n기관명,별빛 도서관\n개관일,2011년 10월 7일\n장서,12만 권\n휴관일,월요일\n좌석,240석",
+        "항목,내용\n기관명,별빛 도서관\n개관일,2011년 10월 7일\n장서,12만 권\n휴관일,월요일\n좌석,240석",
+    ),
+    "form": (
+        "성명,한가람,입사일,2019-03-02\n부서,영업팀,직급,과장\n연봉,5200만 원,근무지,본사",
+        "항목,내용\n성명,한가람\n입사일,2019-03-02\n부서,영업팀\n직급,과장\n연봉,5200만 원\n근무지,본사",
+    ),
+    "labels with colons": ("Name:,Ada\nTeam:,Core", "Field,Value\nName,Ada\nTeam,Core"),
+}
+
+
+@pytest.mark.parametrize(("messy", "clean"), SAME_TABLE.values(), ids=SAME_TABLE)
+def test_a_laid_out_table_reads_as_its_clean_copy(read, messy, clean):
+    assert [text(table) for table in read(messy)] == [clean]
+
+
+@pytest.mark.parametrize(
+    "clean",
+    [
+        "지역,2022,2023\n동부,1950,2010\n서부,2005,1987",
+        ",2022,2023\n동부,15,17\n서부,25,28",
+        "Size,90,95,100\nShirt,4,7,2\nCoat,9,1,3",
+        "이름,국어,수학\n한가람,결시,결시\n윤새별,90,85\n도하늬,70,65",
+        "이름,점수,\n한가람,90,재시험\n윤새별,80,",
+        "이름,점수,점수\n한가람,90,70\n윤새별,80,60",
+        "이름,부서,내선\n한가람,영업팀,201\n윤새별,,\n도하늬,총무팀,305\n석누리,,",
+        "항목,내용\n개관일,2011년 10월 7일\n장서,12만 권\n휴관일,월요일",
+        "품목,수량\n사과,3개\n배,2박스\n쌀,1포대\n김,미정",
+        "Country,Capital\nFrance,Paris\nPeru,Lima",
+        "이름\n한가람\n윤새별",
+        "비고,이름,점수\n,한가람,90\n신입,윤새별,80\n,도하늬,70\n휴직,석누리,60",
+        "팀,이름,점수\n영업,한가람,90\n영업,윤새별,80\n,도하늬,70\n,석누리,60",
+        "상품,가격,재고\n사과,100,3\n*특가 배,200,",
+        "번호,이름\n1,한가람",
+        "구분,2023,2024\n매출,120,150\n이익률,8.5%,9.1%\n직원,12명,15명",
+    ],
+)
+def test_a_clean_table_is_left_alone(read, clean):
+    assert [text(table) for table in read(clean)] == [clean]
+
+
+def test_a_word_after_a_blank_row_does_not_cut_a_table(read):
+    (table,) = read("지점,매출\n강남,120\n서면,95\n\n둔산,휴업\n상무,70\n전주,60")
+    assert len(table) == 5
+    assert table.columns[1].unreadable_rows == [2]
+
+
+@pytest.mark.parametrize(
+    ("first", "between", "second"),
+    [
+        (SALES, "\n\n", "품목,수량\n사과,3\n배,5"),
+        (SALES, "\n※ 잠정치\n\n2. 직원\n", PEOPLE),
+        (PEOPLE, "\n\n", SALES),
+        (SALES, "\n\n2023년\n", SALES.replace("120", "110")),
+        (SALES, "\n\n\n연도별\n(단위: 명)\n", "지역,2022,2023\n동부,15,17\n서부,25,28"),
+    ],
+)
+def test_tables_below_one_another(read, first, between, second):
+    tables = read(first + between + second)
+    assert [text(table) for table in tables] == [first, second]
+    assert [table.name for table in tables] == ["table.csv [table 1]", "table.csv [table 2]"]
+
+
+def test_tables_beside_one_another(read):
+    tables = read("매출,,,재고,\n지점,매출,,품목,수량\n강남,120,,사과,3\n서면,95,,배,5\n둔산,70,,,")
+    assert [(table.title, text(table)) for table in tables] == [
+        ("매출", "지점,매출\n강남,120\n서면,95\n둔산,70"),
+        ("재고", "품목,수량\n사과,3\n배,5"),
+    ]
+    assert tables[1].locate(1, 1)[2:] == (4, 5)
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n"])
+def test_a_form_above_its_items_loses_neither(read, gap):
+    items = "품목,규격,수량,단가,금액\n볼펜,흑색,10,500,5000\n공책,A5,4,1200,4800"
+    form, table = read("견적서\n거래처,한결문구\n견적일,2024-03-02\n담당,한가람" + gap + items)
+    assert form.rows == [["거래처", "한결문구"], ["견적일", "2024-03-02"], ["담당", "한가람"]]
+    assert text(table) == items
+
+
+def test_a_summary_under_a_table_stays_out_of_its_rows(read):
+    table, summary = read(
+        YEARS.replace("지역,", "지역,군,").replace("부,", "부,갑,") + "\n\n지역 수,2\n조사원,14"
+    )
+    assert len(table) == 2
+    assert summary.rows == [["지역 수", "2"], ["조사원", "14"]]
+
+
+@pytest.mark.parametrize(
+    ("above", "title", "unit"),
+    [
+        ("(주)새솔 실적 (단위: 백만원)", "(주)새솔 실적", "백만원"),
+        ("실적\n,,[단위 : 천원]", "실적", "천원"),
+        ('실적\n"단위: 명, %"', "실적", "명, %"),
+        ("■ 실적\n※ 단위: 억 원", "실적", "억 원"),
+        ("실적\n(천원)", "실적", "천원"),
+        ("Sales (in EUR thousands)", "Sales", "EUR thousands"),
+        ("Umsatz\nAngaben in Tsd. €", "Umsatz", "Tsd. €"),
+        ("실적 (잠정)", "실적 (잠정)", ""),
+        ("단위농협 현황", "단위농협 현황", ""),
+        ("Sales (Unit A)", "Sales (Unit A)", ""),
+    ],
+)
+def test_title_and_unit(read, above, title, unit):
+    (table,) = read(f"{above}\n{SALES}")
+    assert (table.title, table.unit) == (title, unit)
+
+
+def test_cells_are_located_in_the_file(read):
+    (table,) = read("현황\n\n,구,동,인구\n,동부,솔내,10\n\n,,달빛,20\n,서부,여울,35\n,,노을,40")
+    assert table.locate(-1, 2)[2:] == (3, 4)
+    assert table.locate(1, 2)[2:] == (6, 4)
+    assert table.locate(1, 0)[2:] == (4, 2)  # Where 동부 is written.
+    assert table.locate(0, 0).file.endswith("table.csv")
+
+
+def test_header_row_overrules_the_guess(read):
+    content = "가,나,다\n이름,부서,직급\n한가람,영업팀,과장"
+    assert text(read(content, header_row=2)[0]) == content.partition("\n")[2]
+    assert text(read(content, header_row=0)[0]) == ",,\n" + content
+    with pytest.raises(InputError, match="row 2 is blank"):
+        read("현황\n\n" + SALES, header_row=2)
+    with pytest.raises(InputError, match="no table"):
+        read(SALES, header_row=9)

@@ -1,0 +1,204 @@
+import datetime
+import io
+import zipfile
+
+import openpyxl
+import pytest
+import xlwt
+from openpyxl.utils.datetime import MAC_EPOCH
+
+from kqa_hf.errors import InputError
+from kqa_hf.tables.readers.number_formats import format_date, format_number
+
+# Row, column, value and format; then merged cells as top, left, bottom, right. All from 1.
+CELLS = [
+    (1, 2, "인구 현황 (단위: 명)", "General"),
+    *((3, column, name, "General") for column, name in [(2, "구"), (3, "인구"), (5, "조사일")]),
+    (4, 3, "계", "General"),
+    (4, 4, "비율", "General"),
+    (5, 2, "동부", "General"),
+    (5, 3, 6230, "#,##0"),
+    (5, 4, 0.725, "0.0%"),
+    (5, 5, datetime.datetime(2024, 3, 4), "dd/mm/yy"),
+    (6, 3, -1234.5, "#,##0;△#,##0"),
+    (6, 4, 0.275, "0.0%"),
+    (6, 5, datetime.datetime(2024, 4, 3), "dd/mm/yy"),
+]
+MERGED = [(1, 2, 1, 5), (3, 2, 4, 2), (3, 3, 3, 4), (3, 5, 4, 5), (5, 2, 6, 2)]
+
+
+def saved(book):
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def xlsx(epoch=None):
+    book = openpyxl.Workbook()
+    book.epoch = epoch or book.epoch
+    book.active.title = "인구"
+    for row, column, value, code in CELLS:
+        book.active.cell(row, column, value).number_format = code
+    for top, left, bottom, right in MERGED:
+        book.active.merge_cells(None, top, left, bottom, right)
+    return saved(book)
+
+
+def xls():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("인구", cell_overwrite_ok=True)
+    for top, left, bottom, right in MERGED:
+        sheet.merge(top - 1, bottom - 1, left - 1, right - 1)
+    for row, column, value, code in CELLS:
+        sheet.write(row - 1, column - 1, value, xlwt.easyxf(num_format_str=code))
+    return saved(book)
+
+
+def rewritten(data, member, old, new):
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
+        assert old in source.read(member)
+        for name in source.namelist():
+            part = source.read(name)
+            target.writestr(name, part.replace(old, new) if name == member else part)
+    return copy.getvalue()
+
+
+@pytest.mark.parametrize("data", [xlsx(), xlsx(MAC_EPOCH), xls()], ids=["xlsx", "1904", "xls"])
+def test_a_sheet_reads_as_its_user_sees_it(read, data):
+    (table,) = read(data, "a.xlsx")
+    assert (table.name, table.title, table.unit) == ("a.xlsx [인구]", "인구 현황", "명")
+    assert table.header == ["구", "인구 계", "인구 비율", "조사일"]
+    assert table.rows == [
+        ["동부", "6,230", "72.5%", "04/03/24"],
+        ["동부", "△1,235", "27.5%", "03/04/24"],
+    ]
+    assert table.columns[2].values.tolist() == [72.5, 27.5]
+    assert table.columns[3].ambiguity is None
+    assert table.columns[3].values[0] == datetime.date(2024, 3, 4).toordinal()
+    assert table.locate(1, 1)[1:] == ("인구", 6, 3)
+    assert table.locate(1, 0)[1:] == ("인구", 5, 2)
+
+
+def test_korean_excels_built_in_date_format(read):
+    data = rewritten(xlsx(), "xl/styles.xml", b'<xf numFmtId="166"', b'<xf numFmtId="31"')
+    assert read(data, "a.xlsx")[0].rows[0][3] == "2024년 03월 04일"
+
+
+def test_sheets(read):
+    book = openpyxl.Workbook()
+    book.active.append(["이 파일은 매월 갱신합니다."])
+    book.active.append(["문의는 기획과로 하십시오."])
+    for name in ("2023", "2024", "Draft"):
+        sheet = book.create_sheet(name)
+        sheet.append(["지점", "매출"])
+        sheet.append(["강남", "=1+1"])
+    sheet.sheet_state = "hidden"
+    sheet["XFD1048576"].number_format = "0"  # Formatting alone does not enlarge a sheet.
+    data = saved(book)
+
+    def names(**options):
+        return [table.origin.sheet for table in read(data, "a.xlsx", **options)]
+
+    assert names() == ["2023", "2024"]
+    assert names(sheet="2024") == names(sheet="2") == ["2024"]
+    assert names(sheet="draft") == ["Draft"]
+    assert read(data, "a.xlsx")[0].rows == [["강남", "=1+1 (never calculated)"]]
+    with pytest.raises(InputError, match="no sheet or table '2025'; it has '2023', '2024'"):
+        names(sheet="2025")
+
+
+def test_excel_2003_xml(read):
+    namespace = "urn:schemas-microsoft-com:office:spreadsheet"
+    text = (
+        f'<?xml version="1.0" encoding="EUC-KR"?><Workbook xmlns="{namespace}" xmlns:ss="{namespace}">'
+        '<Styles><Style ss:ID="p"><NumberFormat ss:Format="Percent"/></Style></Styles>'
+        '<Worksheet ss:Name="통계"><Table><Row><Cell ss:MergeAcross="1"><Data>현황</Data></Cell></Row>'
+        '<Row ss:Index="3"><Cell><Data>지역</Data></Cell><Cell><Data>비율</Data></Cell></Row><Row>'
+        '<Cell><Data>동부</Data></Cell><Cell ss:StyleID="p"><Data ss:Type="Number">0.5</Data></Cell>'
+        "</Row></Table></Worksheet></Workbook>"
+    )
+    (table,) = read(text.encode("cp949"), "a.xls")
+    assert (table.title, table.header, table.rows) == (
+        "현황",
+        ["지역", "비율"],
+        [["동부", "50.00%"]],
+    )
+    assert table.locate(0, 1)[1:] == ("통계", 4, 2)
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "shown"),
+    [
+        (2020.0, "General", "2020"),
+        (-0.1 - 0.2, "G/표준", "-0.3"),
+        (2.675, "0.00", "2.68"),
+        (0, "#,##0", "0"),
+        (-0.004, "0.00", "0.00"),
+        (1234567, '#,##0,"천원"', "1,235천원"),
+        (1234567, '0.0,,"M"', "1.2M"),
+        (-1234, "#,##0_);(#,##0)", "(1,234)"),
+        (-1234, "#,##0;[Red]#,##0", "-1,234"),
+        (-1234, '_-"₩"* #,##0_-;\\-"₩"* #,##0_-;_-"₩"* "-"_-;_-@_-', "-₩1,234"),
+        (0, '_-* #,##0_-;\\-* #,##0_-;_-* "-"_-;_-@_-', "-"),
+        (1249, "#,##0.00\\ [$€-407]", "1,249.00 €"),
+        (-0.031, "▲0.0%;▼0.0%", "▼3.1%"),
+        (1012345678, "000\\-0000\\-0000", "010-1234-5678"),
+        (7, "00000", "00007"),
+        (0.5, "#.##", ".5"),
+        (12, 'General"명"', "12명"),
+        (12, "0명", "12명"),
+        (12, "@", "12"),
+        (12345, "0.00E+00", "1.23E+04"),
+        (1.5, "# ?/?", "1.5"),
+        (2500, '[>=1000]0.0,"K";0', "2.5K"),
+        (-25, '[>=1000]0.0,"K";0', "-25"),
+    ],
+)
+def test_number_formats(value, code, shown):
+    assert format_number(value, code) == shown
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ('yyyy"년" m"월" d"일"(aaa)', "2024년 3월 4일(월)"),
+        ("YYYY-MM-DD hh:mm:ss", "2024-03-04 14:05:09"),
+        ("d-mmm-yy;@", "4-Mar-24"),
+        ("[$-409]dddd, mmmm d", "Monday, March 4"),
+        ("[$-412]AM/PM h:mm", "오후 2:05"),
+        ("mm:ss.00", "05:09.25"),
+        ("[h]:mm", "38:05"),
+    ],
+)
+def test_date_formats(code, shown):
+    moment = datetime.datetime(2024, 3, 4, 14, 5, 9, 250_000)
+    assert format_date(moment, (38 * 3600 + 309) / 86400, code) == shown
+
+
+_OLE = xls()[:512]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (xlsx()[:2000], "corrupt"),
+        (xls()[:1500], "corrupt"),
+        (rewritten(xlsx(), "xl/worksheets/sheet1.xml", b"</sheetData>", b""), "corrupt"),
+        (bytes(range(256)), "corrupt, or locked by DRM"),
+        (_OLE + "EncryptedPackage".encode("utf-16-le"), "password-protected"),
+        # The record that follows the first becomes FILEPASS.
+        (
+            xls().replace(b"\xe1\x00\x02\x00\xb0\x04", b"\x2f\x00\x02\x00\x00\x00", 1),
+            "password-protected",
+        ),
+        (
+            rewritten(xlsx(), "xl/worksheets/sheet1.xml", b'r="E6"', b'r="XFD999999"'),
+            "cells, and the limit",
+        ),
+    ],
+    ids=range(7),
+)
+def test_bad_workbooks(read, data, cause):
+    with pytest.raises(InputError, match=cause):
+        read(data, "a.xlsx")
