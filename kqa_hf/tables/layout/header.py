@@ -115,7 +115,7 @@ def _first_full_row(block: Block) -> int | None:
 def _is_caption_row(block: Block, row: int) -> bool:
     """A title with a unit or a date beside it."""
     texts = block.texts(row)
-    asides = sum(map(is_aside, is_sentence, texts))
+    asides = sum(map(is_aside, texts))
     labels = sum(text.endswith(":") for text in texts)
     near = max(block.counts[row + 1 : row + 4], default=0)
     return asides > 0 and len(texts) - asides - labels < 2 and len(texts) < near
