@@ -27,7 +27,7 @@ for seed in range(options.seeds):
         kept = options.folder / f"{variant}-{seed}-{'-'.join(options.splits)}.json"
         if not kept.exists():
             with redirect_stdout(sys.stderr):
-                figures = paper_run(variant, seed, options.splits, options.data_dir, options.folder)
+                figures = paper_run(variant, seed, options.splits, options.data_dir)
             kept.write_text(json.dumps(figures))
         runs[variant].append(json.loads(kept.read_text()))
 print(results_table(runs), restriction_report(options.data_dir, range(2, 21)), sep="\n\n")

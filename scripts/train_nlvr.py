@@ -11,5 +11,4 @@ arguments.add_argument("--examples", type=int, default=800_000, help="how many t
 options = arguments.parse_args()
 
 run = Run(f"{options.examples} samples of our NLVR phrases", options.output)
-run.claim_output()
 fit(bundled_trainer(run, options.examples), run)

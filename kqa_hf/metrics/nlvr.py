@@ -26,7 +26,7 @@ class Nlvr(AnswerMetric):
         )
 
     def add_batch(self, *, predictions: Any = None, references: Any = None, **rest: Any) -> None:
-        # `datasets` would take any text, NLVR's own "false" included, to be true.
+        """Add lines. Text is checked here, as `datasets` would take even "false" to be true."""
         super().add_batch(
             predictions=list(map(_truth, predictions)),
             references=list(map(_truth, references)),
@@ -34,6 +34,7 @@ class Nlvr(AnswerMetric):
         )
 
     def add(self, *, prediction: Any = None, reference: Any = None, **rest: Any) -> None:
+        """Add one line."""
         self.add_batch(predictions=[prediction], references=[reference], **rest)
 
     def _compute(

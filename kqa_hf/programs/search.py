@@ -47,6 +47,15 @@ class Problem:
         except ExecutionError:
             return False
 
+    def is_padded(self, program: Program, language: Language) -> bool:
+        """Whether it solves the problem without a repeated token, as `(blue (blue x))` may."""
+        tokens = _tokens(program)
+        return any(
+            language.grammar.accepts(smaller) and self.is_solved_by(smaller, language)
+            for smaller in _without_one_call(program)
+            if _tokens(smaller) == tokens
+        )
+
 
 def search_programs(
     language: Language,
@@ -181,3 +190,7 @@ def _without_one_call(program: Program) -> Iterator[Program]:
             yield program._replace(
                 args=(*program.args[:index], smaller, *program.args[index + 1 :])
             )
+
+
+def _tokens(program: Program) -> set[tuple[str, str | None]]:
+    return {(node.token, node.text) for node in program.nodes()}

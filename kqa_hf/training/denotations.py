@@ -122,7 +122,9 @@ class DenotationTrainer(Trainer):
             actions = tuple(action for action in padded if action != NO_ACTION)
             if actions and actions not in verdicts:
                 program = self.processing_class.decode(actions, problem.constants)
-                verdicts[actions] = problem.is_solved_by(program, self.language)
+                is_right = problem.is_solved_by(program, self.language)
+                # Rewarding padded programs would teach the decoder to loop until the step limit.
+                verdicts[actions] = is_right and not problem.is_padded(program, self.language)
             if actions and verdicts[actions] and actions not in found:
                 found.append(actions)
         return found

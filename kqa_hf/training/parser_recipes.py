@@ -12,7 +12,7 @@ from kqa_hf.languages.nlvr import NLVR, NLVR_PAPER
 from kqa_hf.languages.nlvr.examples import phrasebook
 from kqa_hf.languages.nlvr.lemmas import LEMMAS
 from kqa_hf.models.typed_seq2seq import TypedSeq2SeqParser, TypedSeq2SeqProcessor, new_parser
-from kqa_hf.models.typed_seq2seq.sampling import LengthGrouped
+from kqa_hf.models.typed_seq2seq.sampling import LengthGrouped, SetEpoch
 from kqa_hf.programs import Grammar, Language, restrict
 from kqa_hf.programs.search import Problem, search_programs
 from kqa_hf.training.denotations import DenotationTrainer
@@ -33,6 +33,7 @@ class Recipe:
     model: Mapping[str, Any] = field(default_factory=dict)
     arguments: Mapping[str, Any] = field(default_factory=dict)
     noise: float = 0.2
+    num_beams: int = 8
 
     def start(self, rows: Rows, seed: int) -> Parser:
         return new_parser(self.language, rows, seed=seed, **self.model)
@@ -45,6 +46,7 @@ class Recipe:
         model, processor = parser
         args = self.training_arguments(run, **changes)
         dataset: Any = processor.prepare(rows, noise=self.noise, seed=run.seed)
+        callbacks = [SetEpoch(dataset)]
         if args.train_sampling_strategy == "sequential":
             dataset = LengthGrouped(dataset, args.per_device_train_batch_size)
         return Trainer(
@@ -52,6 +54,7 @@ class Recipe:
             args,
             train_dataset=dataset,
             data_collator=processor.collate,
+            callbacks=callbacks,
             processing_class=processor,
         )
 
@@ -75,6 +78,7 @@ class Recipe:
             self.training_arguments(run, **changes),
             train_dataset=problems,
             processing_class=processor,
+            num_beams=self.num_beams,
             language=builtin_language(model.grammar.language),
         )
 
@@ -113,6 +117,7 @@ SMALL = Recipe(
 FINE_TUNING = Recipe(
     NLVR,
     arguments={"num_train_epochs": 10, "per_device_train_batch_size": 16, "learning_rate": 5e-4},
+    num_beams=64,  # A confident model ranks a new reading far down.
 )
 CONFIGURATIONS = {
     "paper": PAPER,
@@ -124,5 +129,5 @@ CONFIGURATIONS = {
 def bundled_trainer(run: Run, examples: int) -> Trainer:
     """Train the bundled NLVR parser on fresh samples of our own phrases, and nothing else."""
     rows = phrasebook().examples("SENTENCE", examples)
-    signatures_to_keep = phrasebook().examples("PAPER_STYLE", 4)
+    signatures_to_keep = phrasebook().examples("PAPER_STYLE", 20)
     return BUNDLED.trainer(BUNDLED.start(rows + signatures_to_keep, run.seed), rows, run)

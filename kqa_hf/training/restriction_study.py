@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from statistics import fmean, stdev
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from kqa_hf.languages.nlvr import NLVR_PAPER
@@ -17,14 +18,15 @@ VARIANTS = ("paper-unrestricted", "paper")
 
 
 def paper_run(
-    configuration: str, seed: int, splits: Sequence[str], data_dir: str | None, folder: str
+    configuration: str, seed: int, splits: Sequence[str], data_dir: str | None
 ) -> dict[str, float]:
     """Train one parser as the paper does, and score it on NLVR's splits."""
     recipe = CONFIGURATIONS[configuration]
     rows = list(load_dataset("nlvr_abstract", data_dir)["train"])
     started = time.perf_counter()
     parser = recipe.start(rows, seed)
-    recipe.trainer(parser, rows, Run("nlvr_abstract", folder, seed=seed), **QUIET).train()
+    with TemporaryDirectory() as folder:
+        recipe.trainer(parser, rows, Run("nlvr_abstract", folder, seed=seed), **QUIET).train()
     figures = {"seconds": time.perf_counter() - started}
     parse, data = pipeline("semantic-parsing", *parser), load_dataset("nlvr", data_dir)
     for split in splits:

@@ -15,7 +15,7 @@ from kqa_hf.metrics.base import percentage
 from kqa_hf.metrics.nlvr import accuracy_and_consistency
 from kqa_hf.models.loading import load_model, load_processor
 from kqa_hf.models.typed_seq2seq import TypedSeq2SeqParser
-from kqa_hf.models.typed_seq2seq.sampling import concrete_examples, read_examples
+from kqa_hf.models.typed_seq2seq.sampling import concrete_examples, naming_example, read_examples
 from kqa_hf.pipelines import pipeline
 from kqa_hf.training.denotations import read_problems
 from kqa_hf.training.parser_recipes import CONFIGURATIONS, FINE_TUNING, Parser, Recipe
@@ -30,7 +30,6 @@ def train(run: Run) -> dict[str, Any]:
         raise InputError("--encoder and --template are for the table model, not the parser")
     recipe = _recipe(run)
     rows = _load_split(run.dataset, run.data_dir, "train")
-    run.claim_output()
     fit(_trainer(recipe, rows, run), run)
 
     figures: dict[str, Any] = {"examples": len(rows)}
@@ -62,10 +61,11 @@ def score(parse: Any, rows: Iterable[Row]) -> dict[str, Any]:
 
     accepted: dict[str, set[str]] = {}
     inputs = []
-    for example, sentence, program in concrete_examples(read_examples(rows, need_programs=True)):
+    for index, sentence, program in concrete_examples(read_examples(rows, need_programs=True)):
         if sentence not in accepted:
-            inputs.append({"sentence": sentence, "constants": example.constants})
-        accepted.setdefault(sentence, set()).add(str(parse.model.grammar.parse(program)))
+            inputs.append({"sentence": sentence, "constants": rows[index].get("constants")})
+        with naming_example(index + 1):
+            accepted.setdefault(sentence, set()).add(str(parse.model.grammar.parse(program)))
     found = [result["program"] for result in parse(inputs)]
     return {"exact_match": percentage(lambda one, all_: one in all_, found, [*accepted.values()])}
 

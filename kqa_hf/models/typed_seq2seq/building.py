@@ -11,7 +11,7 @@ from kqa_hf.errors import InputError
 from kqa_hf.models.typed_seq2seq.configuration_typed_seq2seq import TypedSeq2SeqConfig
 from kqa_hf.models.typed_seq2seq.modeling_typed_seq2seq import TypedSeq2SeqParser
 from kqa_hf.models.typed_seq2seq.processing_typed_seq2seq import TypedSeq2SeqProcessor
-from kqa_hf.models.typed_seq2seq.sampling import concrete_examples, read_examples
+from kqa_hf.models.typed_seq2seq.sampling import concrete_examples, naming_example, read_examples
 from kqa_hf.programs import Grammar, Language
 from kqa_hf.programs import restrict as restrict_signatures
 
@@ -44,9 +44,14 @@ def new_parser(
         raise InputError(f"TypedSeq2SeqConfig has no setting {min(unknown)!r}")
     grammar = language if isinstance(language, Grammar) else language.grammar
     rows = read_examples(examples, need_programs=restrict)
-    _, sentences, programs = zip(*concrete_examples(rows), strict=True)
+    samples = list(concrete_examples(rows))
+    sentences = [sentence for _, sentence, _ in samples]
     if restrict:
-        grammar = restrict_signatures(grammar, dict.fromkeys(programs))
+        programs = []
+        for program, index in {program: index for index, _, program in samples}.items():
+            with naming_example(index + 1):
+                programs.append(grammar.parse(program))
+        grammar = restrict_signatures(grammar, programs)
 
     is_our_own = tokenizer is None
     if is_our_own:

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import torch
@@ -11,6 +11,7 @@ from transformers import BatchFeature, ProcessorMixin
 from kqa_hf.errors import InputError
 from kqa_hf.models.typed_seq2seq.batching import Encoded, Token, pad_batch
 from kqa_hf.models.typed_seq2seq.sampling import (
+    Example,
     SampledDataset,
     garble,
     naming_example,
@@ -105,13 +106,6 @@ class TypedSeq2SeqProcessor(ProcessorMixin):
         `noise` is the share of sentences to garble, which teaches a low score for strange ones.
         """
         examples = read_examples(dataset, need_programs=True)
-        unknown_id, vocab_size = self.tokenizer.unk_token_id, len(self.tokenizer)
-
-        def draw(index: int, rng: random.Random) -> Encoded:
-            sentence, program = examples[index].draw(rng)
-            row = self.encode(sentence, examples[index].constants, program)
-            return garble(row, rng, unknown_id, vocab_size) if rng.random() < noise else row
-
         checked = None
         for number, example in enumerate(examples, 1):
             if example != checked:
@@ -121,7 +115,7 @@ class TypedSeq2SeqProcessor(ProcessorMixin):
                         sentence, concrete = alone.draw(random.Random(number))
                         self.encode(sentence, example.constants, concrete)
             checked = example
-        return SampledDataset(draw, len(examples), seed)
+        return SampledDataset(partial(self._draw, examples, noise), len(examples), seed)
 
     def collate(self, rows: Sequence[Encoded]) -> dict[str, torch.Tensor]:
         """The `data_collator` for rows of `prepare` or `encode`."""
@@ -132,6 +126,15 @@ class TypedSeq2SeqProcessor(ProcessorMixin):
     def words(self, row: Encoded) -> str:
         """The sentence as the model reads it, with spelling mended and unknown words marked."""
         return " ".join(self.tokenizer.convert_ids_to_tokens([token[0] for token in row.tokens]))
+
+    def _draw(
+        self, examples: Sequence[Example], noise: float, index: int, rng: random.Random
+    ) -> Encoded:
+        sentence, program = examples[index].draw(rng)
+        row = self.encode(sentence, examples[index].constants, program)
+        if rng.random() < noise:
+            return garble(row, rng, self._unknown_id, self.tokenizer.vocab_size)
+        return row
 
     def _tokenize(self, text: str) -> list[Token]:
         # A lone surrogate, as from undecodable bytes, would crash the tokenizer.

@@ -7,9 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import compress
 from typing import Any, NamedTuple
 
 from torch.utils.data import Dataset
+from transformers import TrainerCallback
 
 from kqa_hf.errors import InputError
 from kqa_hf.models.typed_seq2seq.batching import Encoded
@@ -56,18 +58,18 @@ def read_examples(rows: Iterable[Mapping[str, Any]], *, need_programs: bool) -> 
     return examples
 
 
-def concrete_examples(examples: Sequence[Example]) -> Iterator[tuple[Example, str, str]]:
-    """Each example's sentence with each of its programs; of an abstract one, many samples."""
+def concrete_examples(examples: Sequence[Example]) -> Iterator[tuple[int, str, str]]:
+    """Each example's index, sentence and programs, one at a time; if abstract, many samples."""
     rng = random.Random(0)
     drawn: Counter[tuple[str, str]] = Counter()
-    for example in examples:
+    for index, example in enumerate(examples):
         for program in example.programs or ("",):
             if not example.phrases:
-                yield example, example.sentence, program
+                yield index, example.sentence, program
             elif drawn[example.sentence, program] < _MOST_DRAWS:
                 drawn[example.sentence, program] += _DRAWS_A_ROW
                 alone = example._replace(programs=(program,))
-                yield from ((example, *alone.draw(rng)) for _ in range(_DRAWS_A_ROW))
+                yield from ((index, *alone.draw(rng)) for _ in range(_DRAWS_A_ROW))
 
 
 @contextmanager
@@ -81,26 +83,39 @@ def naming_example(number: int) -> Iterator[None]:
 class SampledDataset(Dataset[Encoded]):
     """What `processor.prepare` returns.
 
-    An item depends only on the seed, its index and the epoch, which `Trainer` sets. So a resumed
-    run, or one in several processes, sees the same examples.
+    Each look at an item draws it afresh. The draw depends only on the seed, the epoch and the
+    looks since the epoch was set, so with `SetEpoch` a run can be repeated, resumed or shared out.
     """
 
     def __init__(
         self, draw: Callable[[int, random.Random], Encoded], size: int, seed: int = 0
     ) -> None:
         self._draw, self._size, self._seed = draw, size, seed
-        self.epoch = 0
+        self.set_epoch(0)
 
     def set_epoch(self, epoch: int) -> None:
         self.epoch = epoch
+        self._looks = [0] * self._size
 
     def __len__(self) -> int:
         return self._size
 
     def __getitem__(self, index: int) -> Encoded:
         index = range(self._size)[index]
+        self._looks[index] += 1
+        rng = random.Random(f"{self._seed} {self.epoch} {index} {self._looks[index]}")
         with naming_example(index + 1):
-            return self._draw(index, random.Random(f"{self._seed} {self.epoch} {index}"))
+            return self._draw(index, rng)
+
+
+class SetEpoch(TrainerCallback):
+    """Tells the dataset its epoch, which accelerate omits after a resume or in many processes."""
+
+    def __init__(self, dataset: SampledDataset) -> None:
+        self._dataset = dataset
+
+    def on_epoch_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self._dataset.set_epoch(int(state.epoch or 0))
 
 
 class LengthGrouped(Dataset[Encoded]):
@@ -112,7 +127,6 @@ class LengthGrouped(Dataset[Encoded]):
 
     def __init__(self, dataset: SampledDataset, batch_size: int) -> None:
         self._dataset, self._batch_size = dataset, batch_size
-        self.set_epoch = dataset.set_epoch
         self._pool: tuple[tuple[int, int] | None, list[Encoded]] = (None, [])
 
     def __len__(self) -> int:
@@ -133,6 +147,8 @@ class LengthGrouped(Dataset[Encoded]):
 
 def garble(row: Encoded, rng: random.Random, unknown_id: int, vocab_size: int) -> Encoded:
     """Damage a sentence, to teach the parser both to bear slips and to know a strange sentence."""
+    if row.constants and rng.random() < 0.5:
+        return _with_unknown_constants(row, rng, unknown_id)
     tokens = list(row.tokens)
     place = rng.randrange(len(tokens))
     luck = rng.random()
@@ -158,3 +174,18 @@ def garble(row: Encoded, rng: random.Random, unknown_id: int, vocab_size: int) -
     if rng.random() < 0.3:
         tokens = tokens[: place + 1]
     return row if tokens == row.tokens else replace(row, tokens=tokens, actions=(), in_domain=False)
+
+
+def _with_unknown_constants(row: Encoded, rng: random.Random, unknown_id: int) -> Encoded:
+    """A new number or column name is no sign of a strange sentence."""
+    hidden = [rng.random() < 0.7 for _ in row.constants]
+    spans = [span for constant in compress(row.constants, hidden) for span in constant.spans]
+    tokens = [
+        (unknown_id if any(start < b and a < end for a, b in spans) else word, start, end)
+        for word, start, end in row.tokens
+    ]
+    texts = [
+        [unknown_id] * len(ids) if is_hidden else ids
+        for ids, is_hidden in zip(row.constant_ids, hidden, strict=True)
+    ]
+    return replace(row, tokens=tokens, constant_ids=texts)
