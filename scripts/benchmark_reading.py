@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 QUESTIONS = 40
+GOODS = ["무선 마우스", "복사용지", "Laser Toner"]
 
 
 def order(number: int) -> dict[str, Any]:
@@ -27,7 +28,7 @@ def order(number: int) -> dict[str, Any]:
         "주문일": datetime.date(2022, 1, 1) + datetime.timedelta(chance.randrange(1000)),
         "고객": "".join(chr(0xAC00 + 28 * chance.randrange(399)) for _ in range(3)),
         "지역": chance.choice(["서울", "부산", "대구", "인천", "광주", "대전", "제주"]),
-        "품명": f"{chance.choice(['무선 마우스', '복사용지', 'Laser Toner'])} {chance.randrange(300)}호",
+        "품명": f"{chance.choice(GOODS)} {chance.randrange(300)}호",
         "중량(kg)": chance.randrange(1_000_000) / 100,
         "금액": f"{chance.randrange(10_000_000):,}원",
         "상태": chance.choice(["완료", "지연", "반송"]),
@@ -57,7 +58,10 @@ def measure(path: Path, rows: int) -> str:
         wanted = order(row)
         day = wanted["주문일"]
         by_key = f"{wanted['주문번호']}의 금액은 얼마야?"
-        by_conditions = f"{day.year}년 {day.month}월 {day.day}일에 {wanted['고객']}이 {wanted['지역']}에서 뭘 샀어?"
+        by_conditions = (
+            f"{day.year}년 {day.month}월 {day.day}일에 "
+            f"{wanted['고객']}이 {wanted['지역']}에서 뭘 샀어?"
+        )
         for question in (by_key, by_conditions):
             start = time.perf_counter()
             found += table.search(question, 24)[0] == row
@@ -66,7 +70,8 @@ def measure(path: Path, rows: int) -> str:
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return (
         f"| {path.suffix[1:]} | {rows:,} | {read:.2f} | {indexed:.2f} | "
-        f"{statistics.median(times):.0f} | {max(times):.0f} | {found}/{len(times)} | {megabytes:.0f} |"
+        f"{statistics.median(times):.0f} | {max(times):.0f} | "
+        f"{found}/{len(times)} | {megabytes:.0f} |"
     )
 
 

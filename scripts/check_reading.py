@@ -17,6 +17,7 @@ from kqa_hf.errors import InputError
 from kqa_hf.tables import Table, TableCollection, as_tables, html_grids
 from kqa_hf.tables.cells import tidy
 
+DEEPEST_HEADER = 4
 Rows = list[list[str]]
 Outcomes = Iterator[tuple[str, str]]  # What happened, and to which input.
 
@@ -57,7 +58,29 @@ def compare(ours: Rows, theirs: Rows) -> str:
     )
     if ours == theirs:
         return "same"
-    return "DIFFERENT"
+    # The copies join header rows, and leave out lines across the table and empty columns.
+    ours, body = ([row for row in rows if len(set(row) - {""}) > 1] for rows in (ours, theirs[1:]))
+    header_rows = len(ours) - len(body)
+    if not 0 <= header_rows <= DEEPEST_HEADER:
+        return "DIFFERENT ROWS"
+    columns = list(zip(*ours[header_rows:], strict=True))
+    for copied in zip(*body, strict=True):
+        while columns and not merges_to(columns, copied):
+            del columns[0]
+        if not columns:
+            return "DIFFERENT CELLS"
+        del columns[0]
+    return "same in every body cell that the copy keeps"
+
+
+def merges_to(columns: list[tuple[str, ...]], copied: tuple[str, ...]) -> bool:
+    """The copies also merge neighbouring columns, taking each row's first text."""
+    merged = columns[0]
+    for column in columns:
+        merged = tuple(first or second for first, second in zip(merged, column, strict=True))
+        if merged == copied:
+            return True
+    return False
 
 
 def korquad2(data: Path) -> Outcomes:

@@ -1,10 +1,9 @@
 """`kqa show`: how a file was read."""
 
 import argparse
-import json
 from typing import Any
 
-from kqa_hf.cli.terminal import console, print_rows, printable
+from kqa_hf.cli.terminal import console, print_json, print_rows, printable
 from kqa_hf.tables import Table, as_tables
 
 _FIRST_ROWS, _LAST_ROWS = 5, 2
@@ -16,9 +15,7 @@ def run(args: argparse.Namespace) -> None:
         as_tables(args.file, sheet=args.sheet, header_row=args.header_row)
     ):
         if args.json:
-            line = json.dumps(_description(table), ensure_ascii=False)
-            # JSON leaves C1 controls and direction marks as they are, and a terminal obeys them.
-            print("".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in line))
+            print_json(_description(table))
         else:
             print(end="\n" * (index > 0))
             _draw(table)

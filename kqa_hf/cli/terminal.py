@@ -1,6 +1,9 @@
 """Drawing users' text in a terminal, where markup and control codes must stay text."""
 
+import io
+import json
 import re
+import sys
 from collections.abc import Collection, Sequence
 
 from rich import box
@@ -21,7 +24,15 @@ def printable(text: str) -> str:
 
 def console() -> Console:
     """Standard output, with rich's markup, emoji codes and highlighting off."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has Hangul.
     return Console(markup=False, emoji=False, highlight=False)
+
+
+def print_json(value: object) -> None:
+    """One line of JSON. The controls that JSON itself leaves alone are escaped too."""
+    line = json.dumps(value, ensure_ascii=not console().encoding.startswith("utf"))
+    print(_UNSAFE.sub(lambda code: json.dumps(code[0])[1:-1], line))
 
 
 def print_rows(

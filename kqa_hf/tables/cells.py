@@ -48,6 +48,6 @@ def row_texts(row: Iterable[object]) -> list[str]:
 
 def tidy(text: str) -> str:
     """Text from a file as it reads: composed Hangul, single spaces, nothing invisible."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    return " ".join(text.split())
+    if not text.isprintable() or "  " in text:
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    return unicodedata.normalize("NFC", text.strip())

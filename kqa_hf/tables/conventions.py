@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kqa_hf.tables.values import Date, read_date, read_number
-from kqa_hf.tables.values.dates import ORDERS
+from kqa_hf.tables.values.dates import read_any_date
 
 HANGUL = re.compile("[가-힣]")
 _MARKED = re.compile(r"\d[.,]\d")
 _THREE_PARTS = re.compile(r"(?<![\d./-])\d\d?([-./]) ?\d\d?\1 ?\d")
 _EUROPEAN = re.compile(r"€|\bEUR\b|\b\d\d?\.\d\d?\.\d{4}\b")
+_BRACKETED_RATE = re.compile(r"^\((?:[-+△▲▽▼]\d.*|\w*(?:[율률]|비중|구성비)|%)\)$", re.MULTILINE)
 _SAMPLED_ROWS = 2000
 
 
@@ -53,10 +54,16 @@ class Conventions:
         """Beside a downward triangle, `△` marks a rise."""
         return "▽" in self._text or "▼" in self._text
 
+    @cached_property
+    def brackets_negate(self) -> bool:
+        """In accounts `(3.2)` is negative. Statistics bracket rates, and sign them inside."""
+        return not _BRACKETED_RATE.search(self._text)
+
     def decimal_mark(self, example: str) -> str | None:
         """The mark for a column of cells like `1,234` or `1.234`; None if it cannot be told."""
         if self.hints.decimal:
-            return self.hints.decimal
+            # Numbers typed as text may follow another convention than those stored as numbers.
+            return None if "," in self._decimal_marks else self.hints.decimal
         if self._korean and "," in example:
             return "," if self._decimal_marks == {","} and self.hints.semicolons else "."
         if len(self._decimal_marks) == 1:
@@ -67,7 +74,7 @@ class Conventions:
 
     def date_orders(self, orders: Sequence[str], example: str) -> Sequence[str]:
         """Those of `orders`, which all fit a column, that the rest of the table allows."""
-        dated = [cell for cell in self._cells if _THREE_PARTS.search(cell) and _is_date(cell)]
+        dated = [cell for cell in self._cells if _THREE_PARTS.search(cell) and read_any_date(cell)]
         orders = [o for o in orders if all(read_date(cell, o) for cell in dated)] or orders
         if self._korean and "ymd" in orders:
             return ["ymd"]
@@ -87,7 +94,3 @@ def proven_decimal_marks(texts: Iterable[str], enough: int = 50) -> set[str]:
             if len(proofs) == enough:
                 break
     return {mark for mark in proofs if proofs.count(mark) * 10 > len(proofs)}
-
-
-def _is_date(text: str) -> bool:
-    return any(read_date(text, order) for order in ORDERS)

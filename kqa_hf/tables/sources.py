@@ -78,6 +78,10 @@ def _read_file(path: Path | None, sheet: str | None, header_row: int | None) -> 
         grids = read_grids(_read_bytes(path), path.suffix.lower() if path else "")
         laid_out = [lay_out(grid, name, header_row) for grid in grids if sheet or not grid.hidden]
         tables = _numbered([table for tables in laid_out for table in tables])
+        if not tables and header_row is None:
+            # A document's table of a single line, such as a quotation, is a row with no header.
+            drawn = [g for g in grids if not (g.free_form or g.named_columns or g.headings)]
+            tables = _numbered([table for grid in drawn for table in lay_out(grid, name, 0)])
         if not tables:
             raise InputError("no table found: a table needs a header and at least one row")
         return tables if sheet is None else _chosen(tables, sheet)

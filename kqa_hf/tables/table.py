@@ -10,7 +10,7 @@ from kqa_hf.tables.conventions import Conventions, FileHints
 from kqa_hf.tables.origin import Location, Origin
 from kqa_hf.tables.search.rows import RowIndex
 from kqa_hf.tables.totals import find_total_rows
-from kqa_hf.tables.values import read_number
+from kqa_hf.tables.values.numbers import read_any_number
 from kqa_hf.tables.values.units import caption_unit, header_unit, row_unit
 
 
@@ -86,7 +86,7 @@ class Table:
 
     def unit_of(self, row: int, column: int) -> str:
         """The unit of one cell: its own, else its row's, its header's or the table's."""
-        number = read_number(self.rows[row][column]) or read_number(self.rows[row][column], ",")
+        number = read_any_number(self.rows[row][column])
         if row < 0 or number is None or self.columns[column].kind == "date":
             return ""
         cells = list(zip(self.header, self.rows[row], strict=True))

@@ -26,7 +26,8 @@ def _label(words: str) -> re.Pattern[str]:
 _GRAND = _label(f"{_KOREAN}|{_EUROPEAN}")
 # These name a total wherever they stand.
 _CERTAIN = _label(
-    rf"{_KOREAN}|계|計|grand total|.*합계|(?:.*\W)?(?:{_SUBTOTAL})|.+ (?:{_KOREAN}|계)|(?:{_SUBTOTAL}) .+"
+    rf"{_KOREAN}|계|計|grand total|.*합계|.+ (?:{_KOREAN}|계)"
+    rf"|(?:.*\W)?(?:{_SUBTOTAL})|(?:{_SUBTOTAL}) .+"
 )
 # These do at a table's edge; elsewhere Total may be the company, and 전체 an age rating.
 _AT_EDGE = _label(
@@ -34,11 +35,17 @@ _AT_EDGE = _label(
 )
 # These do when the figures add up; the second kind also begins and ends many other words.
 _LIKELY = _label(
-    rf"전 ?[체국]|.+ (?:전체|요약|ergebnis)|.*[총소중월일] ?계|(?:{_KOREAN}).+|(?:{_EUROPEAN})\b.*|.+\b(?:{_EUROPEAN})"
+    rf"전 ?[체국]|.+ (?:전체|요약|ergebnis)|.*[총소중월일] ?계|(?:{_KOREAN}).+"
+    rf"|(?:{_EUROPEAN})\b.*|.+\b(?:{_EUROPEAN})"
 )
 _POSSIBLE = _label(r"전 ?[체국].*|총(?![무장괄회학]).*|.*계|all(?: .+)?|world|연간")
+# These do when they repeat other rows' extremes; Max is also a name.
+_HIGHEST = _label(r"최[고대][점값치]?|max(?:imum|\.)?|highest")
+_LOWEST = _label(r"최[저소][점값치]?|min(?:imum|\.)?|lowest")
+# A part of every word above, to pass over most text quickly.
 _HINT = re.compile(
-    "[계計총체국균약간]|tot|sum|gesamt|erg|end|all|world|razem|celkem|av|mean|mit|moy|dur|prom"
+    "[계計총체국균약간최]|tot|sum|gesamt|erg|end|all|world|razem|celkem|av|mean|mit|moy|dur|prom"
+    "|max|min|est"
 )
 _LONGEST_LABEL = 40
 _CHECKED_CELLS = 20_000_000
@@ -54,7 +61,7 @@ def is_total_label(text: str) -> bool:
 
 
 def may_be_total_label(text: str) -> bool:
-    return _matches(text, _CERTAIN, _AT_EDGE, _LIKELY, _POSSIBLE)
+    return _matches(text, _CERTAIN, _AT_EDGE, _LIKELY, _POSSIBLE, _HIGHEST, _LOWEST)
 
 
 def _matches(text: str, *patterns: re.Pattern[str]) -> bool:
@@ -86,9 +93,11 @@ def find_total_rows(columns: Sequence[Column]) -> list[int]:
         at_edge = totals[:row].all() or totals[row + 1 :].all()
         if at_edge and uses[label] == 1 and _AT_EDGE.fullmatch(label):
             totals[row] = True
+        elif _matches(label, _HIGHEST, _LOWEST):
+            totals[row] = at_edge and _repeats_extremes(numbers, row, _matches(label, _HIGHEST))
         elif not totals[row]:
             totals[row] = _adds_up(numbers, row, totals, likely=bool(_LIKELY.fullmatch(label)))
-    return np.flatnonzero(totals).tolist()
+    return [] if totals.all() else np.flatnonzero(totals).tolist()
 
 
 def _likely_labels(columns: Sequence[Column]) -> dict[int, str]:
@@ -98,7 +107,7 @@ def _likely_labels(columns: Sequence[Column]) -> dict[int, str]:
     for column in columns[: last + 1] if columns[0].kind == "text" else columns:
         texts = column.distinct
         if column.kind != "text":
-            texts = [column.texts[row] for row in np.flatnonzero(np.isnan(column.values))]
+            texts = [column.texts[row] for row in column.unreadable_rows]
         if not _HINT.search("\n".join(texts).lower()):
             continue
         if likely := set(filter(may_be_total_label, texts)):
@@ -124,6 +133,14 @@ def _is_unnamed(columns: Sequence[Column], row: int, label: str) -> bool:
         index in remarks or (index < first and len(columns[index].distinct) < len(columns[0].texts))
         for index in named
     )
+
+
+def _repeats_extremes(numbers: NDArray[np.float64], row: int, highest: bool) -> bool:
+    stated = ~np.isnan(numbers[row])
+    if row < 2 or not stated.any():
+        return False
+    extremes = (np.fmax if highest else np.fmin).reduce(numbers[:row, stated])
+    return bool((extremes == numbers[row, stated]).all())
 
 
 def _adds_up(

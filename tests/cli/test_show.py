@@ -6,7 +6,15 @@ from rich.cells import cell_len
 from kqa_hf.cli.main import main
 from kqa_hf.cli.terminal import print_rows, printable
 
-REPORT = "지점별 매출 (단위: 천원)\n\n지점,개점일,매출\n강남,2019-03-02,120\n서면,2021-07-15,휴업\n둔산,2022-01-10,70\n합계,,190\n※ 잠정치\n"
+REPORT = """지점별 매출 (단위: 천원)
+
+지점,개점일,매출
+강남,2019-03-02,120
+서면,2021-07-15,휴업
+둔산,2022-01-10,70
+합계,,190
+※ 잠정치
+"""
 
 
 @pytest.fixture

@@ -1,13 +1,18 @@
 """Sheets as people lay them out, each beside the clean table that it must give."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from kqa_hf.errors import InputError
+from kqa_hf.tables.grid import Grid, Span
+from kqa_hf.tables.layout import lay_out
 
 SALES = "지점,권역,매출\n강남,수도권,120\n서면,영남,95\n둔산,충청,70"
 PEOPLE = "이름,부서,직급\n한가람,영업팀,과장\n윤새별,개발팀,대리\n도하늬,총무팀,사원"
 YEARS = "지역,2023 남,2023 여,2024 남,2024 여\n동부,11,12,13,14\n서부,21,22,23,25"
 YEARS_BODY = YEARS.partition("\n")[2]
+LIBRARY = "이름,별빛 도서관\n개관,2011년 10월 7일\n장서,12만 권\n쉬는 날,월요일\n좌석,240석"
 GROUPS = "구,동,인구\n동부,솔내,10\n동부,달빛,20\n서부,여울,35\n서부,노을,40"
 
 
@@ -47,6 +52,7 @@ def test_lines_above_the_header_change_nothing(read, clean, above):
         "\n\n자료:,통계청",
         "\n자료: 통계청,,작성: 기획과",
         "\n\n부가세 별도",
+        "\n\nNotes:\n1) Figures are provisional, and may change.",
         "\n- 이하 여백 -",
         "\nSource: internal reports",
         "\n\n2024. 3. 2.\n가온시장",
@@ -123,13 +129,21 @@ SAME_TABLE = {
         "동,인구\n솔내,10\n달빛,20\n여울,35",
     ),
     "no header": (SALES.partition("\n")[2], ",,\n" + SALES.partition("\n")[2]),
-    "infobox": (
-        "별빛 도서관\n기관명,별빛 도서관\n개관일,2011년 10월 7일\n장서,12만 권\n휴관일,월요일\n좌석,240석",
-        "항목,내용\n기관명,별빛 도서관\n개관일,2011년 10월 7일\n장서,12만 권\n휴관일,월요일\n좌석,240석",
-    ),
+    "infobox": ("별빛 도서관\n" + LIBRARY, "항목,내용\n" + LIBRARY),
     "form": (
-        "성명,한가람,입사일,2019-03-02\n부서,영업팀,직급,과장\n연봉,5200만 원,근무지,본사",
-        "항목,내용\n성명,한가람\n입사일,2019-03-02\n부서,영업팀\n직급,과장\n연봉,5200만 원\n근무지,본사",
+        "성명,한가람,입사일,2019-03-02\n부서,영업팀,연봉,5200만 원",
+        "항목,내용\n성명,한가람\n입사일,2019-03-02\n부서,영업팀\n연봉,5200만 원",
+    ),
+    "uneven form": (
+        "계좌번호,12-34,,예금주,한가람\n조회기간,1분기,,,",
+        "항목,내용\n계좌번호,12-34\n예금주,한가람\n조회기간,1분기",
+    ),
+    "unit under the header": (SALES.replace("\n", "\n(단위: 원)\n", 1), SALES),
+    "rule under the header": (SALES.replace("\n", "\n---,---,---\n", 1), SALES),
+    "code fence": (f"```csv\n{SALES}\n```\n", SALES),
+    "two group columns": (
+        "날짜,요일,메뉴,값\n3월 4일,월,밥,5\n,,국,2\n3월 5일,화,면,6\n,,전,3",
+        "날짜,요일,메뉴,값\n3월 4일,월,밥,5\n3월 4일,월,국,2\n3월 5일,화,면,6\n3월 5일,화,전,3",
     ),
     "labels with colons": ("Name:,Ada\nTeam:,Core", "Field,Value\nName,Ada\nTeam,Core"),
 }
@@ -157,6 +171,7 @@ def test_a_laid_out_table_reads_as_its_clean_copy(read, messy, clean):
         "비고,이름,점수\n,한가람,90\n신입,윤새별,80\n,도하늬,70\n휴직,석누리,60",
         "팀,이름,점수\n영업,한가람,90\n영업,윤새별,80\n,도하늬,70\n,석누리,60",
         "상품,가격,재고\n사과,100,3\n*특가 배,200,",
+        "부서,인원,예산\n영업,3,12\n개발,10,8\n,13,20",
         "번호,이름\n1,한가람",
         "구분,2023,2024\n매출,120,150\n이익률,8.5%,9.1%\n직원,12명,15명",
     ],
@@ -248,3 +263,37 @@ def test_header_row_overrules_the_guess(read):
         read("현황\n\n" + SALES, header_row=2)
     with pytest.raises(InputError, match="no table"):
         read(SALES, header_row=9)
+
+
+_WORDS = ["", "", "", "구분", "합계", "소계", "※ 주", "(단위: 원)", "작성자", "2024", "-", "(명)"]
+
+
+@settings(max_examples=300)
+@given(st.randoms(use_true_random=True))
+def test_no_layout_loses_a_number_or_misplaces_a_cell(chance):
+    height, width = chance.randint(1, 9), chance.randint(1, 6)
+    figures = iter(range(101, 999))
+
+    def cell(row):
+        if row and chance.random() < 0.4:
+            return str(next(figures))
+        return chance.choice([*_WORDS, *"가나다라"])
+
+    cells = [
+        [cell(row) for _ in range(width)] if chance.random() < 0.8 else [] for row in range(height)
+    ]
+    top, left = chance.randrange(height), chance.randrange(width)
+    span = Span(top, left, top + chance.randint(1, 2), left + chance.randint(1, 3))
+    grid = Grid(cells, spans=[span], free_form=True)
+    tables = lay_out(grid, "a.xlsx")
+    shown = " ".join(
+        text for t in tables for line in [[t.title], t.notes, t.header, *t.rows] for text in line
+    )
+    numbers = {text for row in grid.cells for text in row if len(text) == 3 and text.isdigit()}
+    assert not tables or all(number in shown for number in numbers)
+    for table in tables:
+        assert set(table.total_rows) <= set(range(len(table)))
+        for row, texts in enumerate(table.rows):
+            for column, text in enumerate(texts):
+                place = table.locate(row, column)
+                assert text not in numbers or grid.cells[place.row - 1][place.column - 1] == text

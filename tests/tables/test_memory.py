@@ -91,7 +91,8 @@ def test_reading_csv_imports_nothing_heavy(tmp_path):
     (tmp_path / "a.csv").write_text("a,b\nx,1\n")
     code = (
         "import sys; from kqa_hf.tables import as_tables; as_tables(sys.argv[1])[0].search('x');"
-        "print(sorted({'torch', 'transformers', 'pandas', 'pyarrow', 'openpyxl', 'lxml'} & set(sys.modules)))"
+        "heavy = {'torch', 'transformers', 'pandas', 'pyarrow', 'openpyxl', 'lxml'};"
+        "print(sorted(heavy & set(sys.modules)))"
     )
     command = [sys.executable, "-c", code, tmp_path / "a.csv"]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "[]\n"

@@ -36,7 +36,8 @@ def hwpx_cell(row, column, text, rows=1, columns=1, extra=""):
 
 
 def hwpx(manifest=""):
-    footnote = f"<hp:ctrl><hp:footNote><hp:subList>{paragraph('추정')}</hp:subList></hp:footNote></hp:ctrl>"
+    note = f"<hp:subList>{paragraph('추정')}</hp:subList>"
+    footnote = f"<hp:ctrl><hp:footNote>{note}</hp:footNote></hp:ctrl>"
     rows = [
         hwpx_cell(0, 0, "부 서", rows=2) + hwpx_cell(0, 1, "인원", columns=2),
         hwpx_cell(1, 1, "남") + hwpx_cell(1, 2, "여"),

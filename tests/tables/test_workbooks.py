@@ -111,11 +111,14 @@ def test_sheets(read):
 def test_excel_2003_xml(read):
     namespace = "urn:schemas-microsoft-com:office:spreadsheet"
     text = (
-        f'<?xml version="1.0" encoding="EUC-KR"?><Workbook xmlns="{namespace}" xmlns:ss="{namespace}">'
+        '<?xml version="1.0" encoding="EUC-KR"?>'
+        f'<Workbook xmlns="{namespace}" xmlns:ss="{namespace}">'
         '<Styles><Style ss:ID="p"><NumberFormat ss:Format="Percent"/></Style></Styles>'
-        '<Worksheet ss:Name="통계"><Table><Row><Cell ss:MergeAcross="1"><Data>현황</Data></Cell></Row>'
+        '<Worksheet ss:Name="통계"><Table>'
+        '<Row><Cell ss:MergeAcross="1"><Data>현황</Data></Cell></Row>'
         '<Row ss:Index="3"><Cell><Data>지역</Data></Cell><Cell><Data>비율</Data></Cell></Row><Row>'
-        '<Cell><Data>동부</Data></Cell><Cell ss:StyleID="p"><Data ss:Type="Number">0.5</Data></Cell>'
+        "<Cell><Data>동부</Data></Cell>"
+        '<Cell ss:StyleID="p"><Data ss:Type="Number">0.5</Data></Cell>'
         "</Row></Table></Worksheet></Workbook>"
     )
     (table,) = read(text.encode("cp949"), "a.xls")

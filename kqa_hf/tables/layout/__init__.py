@@ -31,11 +31,15 @@ def lay_out(grid: Grid, file: str, header_row: int | None = None) -> list[Table]
     whole = Block(grid, range(len(grid.cells)), range(len(grid.cells[0])))
     blocks = split_tables(whole) if grid.free_form and header_row is None else [whole]
     tables: list[Table] = []
+    loose: list[str] = []  # Lines that are part of no table become notes of a neighbour.
     for block in blocks:
-        if found := _read_tables(block, file, header_row):
-            tables += found
-        elif tables:
-            tables[-1].notes += [" ".join(block.texts(row)) for row in range(len(block))]
+        found = _read_tables(block, file, header_row)
+        tables += found
+        if not found:
+            loose += (" ".join(block.texts(row)) for row in range(len(block)))
+        if tables:
+            tables[-1].notes += loose
+            loose = []
     return tables
 
 
@@ -128,7 +132,7 @@ def _captions(block: Block, header_start: int, notes: list[str]) -> Captions:
         texts = block.texts(row)
         plain = list(dict.fromkeys(text for text in texts if not is_unit_line(text)))
         captions.add_above(filter(is_unit_line, texts))
-        if len(plain) > 1 and (captions.titles or is_form_label(plain[0])):
+        if len(plain) > 2 or (len(plain) == 2 and (captions.titles or is_form_label(plain[0]))):
             captions.add_below(" ".join(plain))
         elif any(map(is_aside, plain)):
             captions.add_above(plain)

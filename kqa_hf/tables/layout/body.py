@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from kqa_hf.tables.layout.block import Block
-from kqa_hf.tables.layout.captions import is_aside, is_note, is_sentence, is_unit_line
+from kqa_hf.tables.layout.captions import is_aside, is_note, is_sentence, is_unit_caption
 from kqa_hf.tables.layout.shapes import is_value
 from kqa_hf.tables.totals import is_grand_total_label, may_be_total_label
 
@@ -61,7 +61,7 @@ def _data_rows(block: Block, header: range, notes: list[str]) -> list[int]:
 
 def _is_inner_note(text: str) -> bool:
     """Inside a table, `*` and `1)` begin names and sections too."""
-    return is_note(text) and not text[0].isdigit() and text[0] != "*"
+    return (is_note(text) and not text[0].isdigit() and text[0] != "*") or is_unit_caption(text)
 
 
 def _footer_start(block: Block, first: int) -> int:
@@ -86,7 +86,7 @@ def _is_note_row(block: Block, row: int) -> bool:
     short, wordy = len(texts) < block.width, not any(map(is_value, rest))
     if short and all(map(is_aside, texts)):
         return True
-    if block.follows_gap(row) and wordy and (is_note(first) or (short and is_sentence(rest[-1]))):
+    if wordy and block.follows_gap(row) + is_note(first) + (short and is_sentence(rest[-1])) > 1:
         return True
     # A bare 비고 or Source may also be the label of a row.
     return _is_inner_note(first) and (not first.isalpha() or 2 * len(texts) <= block.width)
@@ -97,7 +97,7 @@ def _is_remark(block: Block, row: int) -> bool:
     double_spaced = row > 2 and all(map(block.follows_gap, range(row - 2, row)))
     if len(block.filled(row)) == block.width or (block.follows_gap(row) and not double_spaced):
         return True
-    return is_note(text) or is_sentence(text) or is_aside(text) or is_unit_line(text)
+    return is_note(text) or is_sentence(text) or is_aside(text)
 
 
 def _section_rows(block: Block, kept: list[int]) -> set[int]:
@@ -145,42 +145,46 @@ def _drop_empty_columns(body: Body) -> None:
     used = [column for column in range(len(body.header)) if not says_nothing(column)]
     if len(used) < len(body.header):
         position = {column: index for index, column in enumerate(used)}
-        body.header, body.columns = (
-            [line[c] for c in used] for line in (body.header, body.columns)
-        )
+        body.header = [body.header[column] for column in used]
+        body.columns = [body.columns[column] for column in used]
         body.cells = [[cells[column] for column in used] for cells in body.cells]
         body.moved = {(r, position[c]): at for (r, c), at in body.moved.items() if c in position}
 
 
 def _fill_groups(body: Body) -> None:
     """Repeat a group's name down the blanks that its merged cell left, in the leftmost columns."""
-    numbered = [cells[0] for cells in body.cells[:3]] == ["1", "2", "3"]
-    for column in range(int(numbered), len(body.header) - 2):
-        if all(cells[column] for cells in body.cells):
+    first = 1 if [cells[0] for cells in body.cells[:3]] == ["1", "2", "3"] else 0
+    for column in range(first, len(body.header) - 2):
+        blanks = sum(not cells[column] for cells in body.cells)
+        if not blanks:
             return
         rows = [
             row
             for row, cells in enumerate(body.cells)
             if not any(map(is_grand_total_label, cells[: column + 1]))
         ]
-        if not _is_grouped([body.cells[row][column:] for row in rows]):
+        if rows and _closes_table(body.cells[rows[-1]][column:], blanks):
+            rows.pop()
+        if not _is_grouped([body.cells[row][column] for row in rows]):
             return
         for above, row in pairwise(rows):
             cells = body.cells[row]
-            same_parent = cells[numbered:column] == body.cells[above][numbered:column]
-            closing = row == rows[-1] and (
-                is_grand_total_label(cells[column + 1]) or not cells[column + 1]
-            )
-            if same_parent and not cells[column] and not closing:
+            if not cells[column] and cells[first:column] == body.cells[above][first:column]:
                 body.cells[row] = [*cells[:column], body.cells[above][column], *cells[column + 1 :]]
                 body.moved[row, column] = body.source(above, column)
 
 
-def _is_grouped(rows: list[list[str]]) -> bool:
-    """Whether the blanks in these rows' first column stand for the name above them."""
-    names = [cells[0] for cells in rows if cells[0]]
-    members = [cells[1] for cells in rows if not cells[0]]
-    if len(names) < 2 or not rows[0][0] or 4 * len(members) < len(rows):
+def _closes_table(cells: list[str], blanks: int) -> bool:
+    """Whether the last row is the whole table's total, labelled or not, and so in no group."""
+    figures_only = all(is_value(text) for text in cells if text)
+    unlabelled = figures_only and (blanks == 1 or not cells[1])
+    return not cells[0] and (unlabelled or is_grand_total_label(cells[1]))
+
+
+def _is_grouped(texts: list[str]) -> bool:
+    """Whether the blanks of a column stand for the name above them."""
+    names = list(filter(None, texts))
+    if len(names) < 2 or not texts[0] or len(names) > 0.8 * len(texts):
         return False
     # A name written twice running shows that a blank means something else.
     restated = any(a == b and not may_be_total_label(a) for a, b in pairwise(names))

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from kqa_hf.tables.values.units import is_unit
 
 _UNIT = re.compile(
-    r"[(\[<〈（] ?(?:[^()\[\]]*[,/] ?)?(?:금액 ?)?(?:단 ?위|(?:units?|einheit|unité)(?= ?:)) ?[:：;]? ?"
+    r"[(\[<〈（] ?(?:[^()\[\]]*[,/] ?)?(?:금액 ?)?"
+    r"(?:단 ?위|(?:units?|einheit|unité)(?= ?:)) ?[:：;]? ?"
     r"(?P<bracketed>(?:[^()\[\]<>〉（）]|\([^()]*\))+?) ?[)\]>〉）]"
     r"|(?:[※*] ?)?(?:단 ?위|\bunits?|\beinheit|\bunité) ?[:：] ?(?P<bare>[^/]+?(?:/\S+)?) ?(?:$|/ )"
     r"|(?:\(|^|, )(?:(?:all )?(?:amounts|figures|values|angaben|beträge|montants) )?"
@@ -15,8 +16,10 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(
-    r"[※*＊†‡☞]|(?:\((?=주\d))?주 ?\d*(?:[):.]|$)|註|\d\) |[¹²³]|- ?\d+ ?-$|- 이 ?[상하]|이 ?하 ?[여빈] ?[백칸]|끝\.?$"
-    r"|[(\[<○ㅇ·-]? ?(?:자 ?료(?: ?출처|원)?|출 ?처|참 ?고|비 ?고|주석|기준일자?|작성(?:자|일자?|부서)?|출력일[시자]?|문의"
+    r"[※*＊†‡☞]|(?:\((?=주\d))?주 ?\d*(?:[):.]|$)|註|\d\) |[¹²³]"
+    r"|- ?\d+ ?-$|- 이 ?[상하]|이 ?하 ?[여빈] ?[백칸]|끝\.?$"
+    r"|[(\[<○ㅇ·-]? ?(?:자 ?료(?: ?출처|원)?|출 ?처|참 ?고|비 ?고|주석"
+    r"|기준일자?|작성(?:자|일자?|부서)?|출력일[시자]?|문의"
     r"|(?:data )?sources?|notes?|quelle|stand|hinweis|anmerkung|fuente|fonte|bron) ?(?:[:：)\]]|$)"
     r"|(?:page|seite) \d|(?:generated|exported|printed|prepared|last updated|as of)\b",
     re.IGNORECASE,
@@ -40,13 +43,14 @@ def is_unit_line(text: str) -> bool:
     return bool(unit) and not rest
 
 
+def is_unit_caption(text: str) -> bool:
+    """A unit line that says so, where a bare `(원)` could also be a cell of the header."""
+    return is_unit_line(text) and not is_unit(text.strip("()"))
+
+
 def is_aside(text: str) -> bool:
     """Whether a cell is a remark beside a title, such as `작성일: 2024-03-02`."""
-    return (
-        bool(_DETAIL.match(text))
-        or text.startswith("※")
-        or (is_unit_line(text) and not is_unit(text.strip("()")))
-    )
+    return bool(_DETAIL.match(text)) or text.startswith("※") or is_unit_caption(text)
 
 
 def split_unit(text: str) -> tuple[str, str]:
@@ -87,7 +91,7 @@ class Captions:
                 self.add_title(line)
 
     def add_below(self, line: str) -> None:
-        self.unit = self.unit or (
-            split_unit(line)[1] if re.search("단 ?위|(?i:unit|in )", line) else ""
-        )
+        """A note. It may state the unit, but `(명)` in passing does not."""
+        if not self.unit and re.search(r"단 ?위|(?i:unit|\bin )", line):
+            self.unit = split_unit(line)[1]
         self.notes.append(line)

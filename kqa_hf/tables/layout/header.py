@@ -15,11 +15,12 @@ from kqa_hf.tables.layout.shapes import (
     value_columns,
 )
 from kqa_hf.tables.totals import is_total_label
+from kqa_hf.tables.values.marks import is_missing
 from kqa_hf.tables.values.units import is_unit, is_unit_header
 
 _DEEPEST_HEADER = 4
 _LONGEST_PREAMBLE = 50
-_PLACEHOLDER = re.compile(r"Unnamed: \d+(?:_level_\d+)?")
+_PLACEHOLDER = re.compile(r"Unnamed: \d+(?:_level_\d+)?|[-=–—]+")
 _SPACED_OUT = re.compile(r"(?:[가-힣] )+[가-힣]")
 
 
@@ -57,10 +58,10 @@ def header_from(block: Block, row: int) -> range:
 def column_names(block: Block, header: range) -> list[str]:
     """Each column's names from the top down, joined: `인구` over `남` is `인구 남`."""
     levels = [[_name(text) for text in block.cells[row]] for row in header]
-    last = levels[-1][1:] if len(levels) > 1 else []
+    last = [name for name in levels[-1][1:] if not is_missing(name)] if len(levels) > 1 else []
     units = any(last) and all(_is_unit_cell(name) for name in last if name)
     if units:
-        levels[-1][1:] = [name and f"({name.strip('()[]')})" for name in last]
+        levels[-1] = list(map(_as_unit, levels[-1]))
     for depth in range(len(levels) - 1 - units):
         if not any(block.continues_left(header[depth], c) for c in range(block.width)):
             _spread(levels, depth)
@@ -77,6 +78,12 @@ def _name(text: str) -> str:
 
 def _is_unit_cell(text: str) -> bool:
     return is_unit(text.strip("()[]"))
+
+
+def _as_unit(text: str) -> str:
+    if is_missing(text) or is_unit_header(text):
+        return ""
+    return f"({text.strip('()[]')})" if _is_unit_cell(text) else text
 
 
 def _spread(levels: list[list[str]], depth: int) -> None:
@@ -146,7 +153,7 @@ def _has_groups(block: Block, row: int) -> bool:
     # A blank may be a group's, or a column's that has no name. Only these signs tell.
     hollow = any(above and below in ("", above) for above, below in zip(upper, lower, strict=True))
     blanks_continue = hollow or not upper[0] or len(set(names)) < len(names)
-    group, members = "", set()
+    group, members = "", set[str]()
     for above, below in zip(upper, lower, strict=True):
         if above != group and (above or not blanks_continue):
             group, members = above, set()
@@ -176,6 +183,8 @@ def _is_subheader(block: Block, row: int) -> bool:
     unlabelled = cells[first] in ("", upper[first])
     usual = value_columns(block.sample_below(row))
     named, fits = naming_columns(cells, usual), fitting_columns(cells, usual)
+    if not any(map(_name, cells)):  # A rule, or a row of units with none to state.
+        return True
     if named and all(_is_unit_cell(cells[column]) for column in named):
         return unlabelled or is_unit_header(cells[first])
     if block.counts[row] < 2 or (fits and any(map(is_total_label, cells[: fits[0]]))):

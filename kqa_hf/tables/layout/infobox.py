@@ -27,13 +27,19 @@ def find_pairs(block: Block) -> list[Pair] | None:
         if marked and block.counts[row] > 1:
             pairs += _marked_pairs(block, row)
         else:
-            own = _own_columns(block, row, used if block.counts[row] > 1 else block.filled(row))
+            own = _alternating(block, row, used)
             pairs += [(row, own[i : i + 1], own[i + 1 : i + 2]) for i in range(0, len(own), 2)]
     return [pair for pair in pairs if any(block.cells[pair[0]][c] for c in pair[1] + pair[2])]
 
 
 def _own_columns(block: Block, row: int, columns: list[int]) -> list[int]:
     return [column for column in columns if not block.continues_left(row, column)]
+
+
+def _alternating(block: Block, row: int, used: list[int]) -> list[int]:
+    """A row's columns as label, value, label, value; with a blank value's, if one is left out."""
+    paired = block.counts[row] == 1 or block.counts[row] % 2 == 0
+    return _own_columns(block, row, block.filled(row) if paired else used)
 
 
 def _used_columns(block: Block, rows: list[int]) -> list[int]:
@@ -66,7 +72,7 @@ def _looks_like_pairs(block: Block, rows: list[int]) -> bool:
     used = _used_columns(block, rows)
     if len(used) not in (2, 4, 6) or len(rows) < 2:
         return False
-    lines = [[block.cells[row][c] for c in _own_columns(block, row, used)] for row in rows]
+    lines = [[block.cells[row][c] for c in _alternating(block, row, used)] for row in rows]
     labels = [text for line in lines for text in line[::2] if text]
     if len(set(labels)) < len(labels) or not all(map(_may_be_label, labels)):
         return False

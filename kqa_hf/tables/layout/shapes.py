@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from kqa_hf.tables.values import parse_time, read_date, read_number
+from kqa_hf.tables.values import parse_time
+from kqa_hf.tables.values.dates import read_any_date
 from kqa_hf.tables.values.marks import is_missing
+from kqa_hf.tables.values.numbers import read_any_number
 
 Row = Sequence[str]
 
@@ -14,8 +16,9 @@ TEXT, BLANK, NUMBER, YEAR, DATE = "text", "blank", "number ", "year", "date"
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.[01]\d)?(?: ?\(?[pe]\)?)?")
 # Words that head columns, for tables whose body is as wordy as their header.
 _COMMON_NAMES = re.compile(
-    r"구분|항목|내용|내역|값|세부 ?내용|상세|정보|설명|비고|번호|순번|연번|순위|이름|성명|명칭|부서|소속|직급|직위"
-    r"|지역|품목|품명|제품|상품|분류|종류|수량|단가|금액|가격|매출|인원|날짜|일자|담당자?|연락처|주소|상태|결과"
+    r"구분|항목|내용|내역|값|세부내용|상세|정보|설명|비고|번호|순번|연번|순위|이름|성명|명칭"
+    r"|부서|소속|직급|직위|지역|품목|품명|제품|상품|분류|종류|수량|단가|금액|가격|매출|인원"
+    r"|날짜|일자|담당자?|연락처|주소|상태|결과"
     r"|no\.?|id|name|item|field|key|label|value|details?|description|attribute|property|parameter"
     r"|category|type|product|region|department|date|amount|price|quantity|qty|status|notes?|metric"
     r"|feld|wert|merkmal|bezeichnung|artikel|menge|preis|betrag|datum|nom|valeur",
@@ -24,8 +27,10 @@ _COMMON_NAMES = re.compile(
 # Words that label a value in a form.
 _FORM_LABELS = re.compile(
     r"(?:회사|기관|업체|사업|행사|프로젝트|과제|시설|공사|건|부서)명|상호|거래처|수신|발신|참조|제목|장소|일시|목적"
-    r"|대표(?:자|이사)?|(?:작성|담당|신청|책임|보고)(?:자|부서)?|(?:작성|기준|설립|견적|입사|발행|신청|개관|조회|출력)일[자시]?"
-    r"|(?:사업|조회|계약|행사)?기간|소재지|전화(?:번호)?|이메일|홈페이지|(?:사업자(?:등록)?|문서)번호|업종|생년월일|근무지"
+    r"|대표(?:자|이사)?|(?:작성|담당|신청|책임|보고)(?:자|부서)?"
+    r"|(?:작성|기준|설립|견적|입사|발행|신청|개관|조회|출력)일[자시]?"
+    r"|.*기간|.+번호|.+부서|위치|예금주|휴[관무]일|소재지|전화|이메일|홈페이지"
+    r"|업종|생년월일|근무지"
     r"|성명|부서|소속|직급|직위|주소|연락처|주최|주관"
     r"|company|client|customer|author|prepared(?:by|for)|owner|founded|headquarters|address|phone"
     r"|e-?mail|website|period|project|location|ceo|kunde|firma|anschrift|telefon|zeitraum",
@@ -42,9 +47,9 @@ def shape(text: str) -> str:
         return TEXT
     if _YEAR.fullmatch(text):
         return YEAR
-    if number := read_number(text) or read_number(text, ","):
+    if number := read_any_number(text):
         return NUMBER + number.unit
-    if read_date(text) or read_date(text, "dmy") or read_date(text, "mdy"):
+    if read_any_date(text):
         return DATE
     return TEXT if parse_time(text) is None else "time"
 

@@ -42,6 +42,10 @@ def _cuts(block: Block) -> Iterator[int]:
     rows: list[int] = []  # Those of the current table that are more than a line of text.
     for row, count in enumerate(block.counts):
         interrupted = not rows or block.rows[row] != block.rows[rows[-1]] + 1
+        if interrupted and len(rows) > 3 and row == rows[-1] + 1 and count == block.counts[row - 1]:
+            # Some exports put a blank line after every row.
+            steps = {block.rows[index] - block.rows[index - 1] for index in range(row - 2, row + 1)}
+            interrupted = len(steps) > 1
         if count < 2 or (interrupted and sum(not is_aside(text) for text in block.texts(row)) < 2):
             continue
         if interrupted and len(rows) > 1:
@@ -102,7 +106,7 @@ def _is_side_note(block: Block, recent: list[int], row: int, usual: dict[int, st
         return False
     if max(block.counts[row : row + 4]) > 2:
         return False
-    label, value = block.filled(row)
+    label, value = (c for c in block.filled(row) if not block.continues_left(row, c))
     cells = block.cells[row]
     if value not in usual:
         return is_value(cells[value]) or is_note(cells[label])

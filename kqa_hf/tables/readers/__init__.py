@@ -17,6 +17,7 @@ SUFFIXES = (*_TEXT_FORMATS, ".txt", *_BINARY_SUFFIXES)
 
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _HTML = re.compile(r"\s*<(?:[!?]|(?:html|head|body|meta|table|div|style|h\d|p)\b)", re.IGNORECASE)
+_FENCED = re.compile(r"\s*```\w*\r?\n(.*)```\s*", re.DOTALL)
 _JSON = re.compile(r'\s*(?:\[\s*[\[{\]]|\{\s*["}])')
 _MARKDOWN = re.compile(r"^ *(?:\| *:?-+:? *\||:?-+:? *\| *:?-)[-:| ]*\r?$", re.MULTILINE)
 
@@ -30,6 +31,8 @@ def read_grids(data: bytes, suffix: str = "") -> list[Grid]:
     from kqa_hf.tables.readers.decoding import decode
 
     text = decode(data)
+    if fenced := _FENCED.fullmatch(text):  # As copied from a chat or a wiki.
+        text = "\n" + fenced[1]
     name = _TEXT_FORMATS.get(suffix) or _text_format(text)
     grids = _read(name, text)
     if name == "delimited" and suffix not in _TEXT_FORMATS:

@@ -11,6 +11,7 @@ def decode(data: bytes) -> str:
     # Tables are full of symbols, which the default threshold takes for noise.
     readings = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS, threshold=1.0)
     best = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-    if best is None or "\0" in str(best):
+    text = str(best)
+    if best is None or text.count("\0") > 1 + len(text) // 1000:
         raise InputError("a binary file, or text that is not UTF-8, CP949, UTF-16 or Windows-1252")
-    return str(best)
+    return text.replace("\0", "")

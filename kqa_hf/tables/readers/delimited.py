@@ -31,9 +31,10 @@ def read(text: str) -> list[Grid]:
         rows[0] = []
     if delimiter == ",":
         _check_unquoted_thousands(rows)
-    shown = cache(_shown)  # Also makes equal cells share one string.
-    cells = [list(map(shown, row)) for row in rows]
-    return [Grid(cells, free_form=True, hints=FileHints(semicolons=delimiter == ";"))]
+    shown = cache(_shown if '="' in text else tidy)  # Equal cells also come to share one string.
+    for row in rows:
+        row[:] = map(shown, row)
+    return [Grid(rows, free_form=True, hints=FileHints(semicolons=delimiter == ";"))]
 
 
 def _shown(cell: str) -> str:

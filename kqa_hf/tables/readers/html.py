@@ -12,8 +12,10 @@ from kqa_hf.tables.cells import tidy
 from kqa_hf.tables.grid import Grid, SpanningCell, place_cells
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_BLOCKS = {*_HEADINGS, *"br p div li dt dd hr table caption tr td th ul ol pre blockquote".split()}
+_BLOCKS = {*_HEADINGS, "br", "p", "div", "li", "dt", "dd", "hr", "pre", "caption", "td", "th"}
 _UNSEEN = {"script", "style", "template", "noscript"}
+# Text for screen readers only, and Wikipedia's sort keys and citation links.
+_UNSEEN_CLASSES = {"blind", "sr-only", "visually-hidden", "sortkey", "reference", "mw-editsection"}
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _WIDEST_SPAN = 1000  # As the HTML standard clamps colspan.
 
@@ -116,7 +118,7 @@ def _is_hidden(element: Any) -> bool:
     return (
         element.tag in _UNSEEN
         or element.get("hidden") is not None
-        or "sortkey" in element.get("class", "").split()
+        or not _UNSEEN_CLASSES.isdisjoint(element.get("class", "").split())
         or _HIDDEN_STYLE.search(element.get("style", "")) is not None
     )
 

@@ -44,7 +44,7 @@ def _grids(node: Any, path: str) -> Iterator[Grid]:
             yield _grid(*records_to_rows(node), path)
     elif isinstance(node, dict) and node:
         values = list(node.values())
-        header = node.get("columns") or node.get("header") or node.get("headers")
+        header: Any = node.get("columns") or node.get("header") or node.get("headers")
         rows = node.get("data") or node.get("rows")
         if _is_column(header) and isinstance(rows, list) and _all_are(list, rows):
             yield _grid(header, rows, path)

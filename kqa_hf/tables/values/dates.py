@@ -64,7 +64,8 @@ _SPELLINGS = [
         rf"{_NAME} {_DAY}(?:(?:, ?| ){_YEAR})?",
         rf"{_NAME},?[ /-]{_YEAR}",
         rf"(?P<y>\d{{4}})[ /-]{_NAME}(?:[ /-]{_DAY})?",
-        rf"{_YEAR}(?:년도?)?[ .-]{{0,2}}(?:q(?=\d$)|(?=\d(?:/4)? ?(?:분기|q)))(?P<q>[1-4])(?:/4)? ?(?:분기|q)?",
+        rf"{_YEAR}(?:년도?)?[ .-]{{0,2}}(?:q(?=\d$)|(?=\d(?:/4)? ?(?:분기|q)))"
+        r"(?P<q>[1-4])(?:/4)? ?(?:분기|q)?",
         rf"(?:q(?=\d[ /'-])|(?=\dq))(?P<q>[1-4])q?[ /-]?{_YEAR}",
         rf"{_YEAR}(?:년도?)?[ .]{{0,2}}(?P<half>[상하])반기",
     ]
@@ -98,10 +99,8 @@ def read_date(text: str, order: str = "ymd", terse: bool = False) -> Date | None
 
     With no order such a cell is None. `terse` also admits `20240302`, `2024.03`, `2024` and `3/2`.
     """
+    text, seconds = split_clock(text)
     text = bare_value(text)
-    seconds = 0.0
-    if (":" in text or "시" in text) and (clock := _TIME_OF_DAY.search(text)):
-        text, seconds = text[: clock.start()], clock_seconds(clock)
     if not _SPELLINGS[0].fullmatch(text):
         text = _WEEKDAY.sub("", text)
     for spelling in _SPELLINGS + _TERSE if terse else _SPELLINGS:
@@ -115,6 +114,18 @@ def read_date(text: str, order: str = "ymd", terse: bool = False) -> Date | None
     if terse and (match := _TWO_PARTS.fullmatch(text)):
         return _date(dict(zip(order.replace("y", ""), match.groups(), strict=True)), seconds)
     return None
+
+
+def read_any_date(text: str, terse: bool = False) -> Date | None:
+    """A cell under the first order that makes it a date."""
+    return next(filter(None, (read_date(text, order, terse) for order in ORDERS)), None)
+
+
+def split_clock(text: str) -> tuple[str, float]:
+    """A date's text less its time of day, and that time in seconds."""
+    if (":" in text or "시" in text) and (clock := _TIME_OF_DAY.search(text)):
+        return text[: clock.start()], clock_seconds(clock)
+    return text, 0.0
 
 
 def _date(parts: dict[str, str], seconds: float) -> Date | None:

@@ -48,21 +48,34 @@ _CELL = re.compile(
     r"(?P<unit>(?:[^\W\d]|[%‰°℃℉$€£¥₩㎀-㏟/])(?:[^\W\d]|[㎀-㏟/%$€.]){0,7}(?:(?<=m)[23])?)?"
 )
 _PART = re.compile(rf"({_DIGITS})? ?([십백천만억조])?")
+_GROUP_MARKS = {".": ",", ",": "."}
 _WELL_GROUPED = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
         rf"(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?"
     )
-    for mark, group in [(".", ","), (",", ".")]
+    for mark, group in _GROUP_MARKS.items()
 }
 _TO_PYTHON = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
-_PLAIN = re.compile(r"-?(?:\d{1,30}|[1-9]\d{0,2}(?:,\d{3}){1,9})(?:\.\d+)?")
+# Most cells of a long table, read at a fraction of the cost.
+_PLAIN = {
+    mark: re.compile(
+        rf"([$€£₩]?)(-?(?:\d{{1,30}}|[1-9]\d{{0,2}}(?:[{group}]\d{{3}}){{1,9}})(?:[{mark}]\d+)?)"
+        r"(?: ?([원%€명개건점]|kg|km))?"
+    )
+    for mark, group in _GROUP_MARKS.items()
+}
 
 
 def parse_number(text: str) -> float | None:
     """The value of one whole cell, or None. `1,234` is a thousand and more; `1,5` is 1.5."""
-    number = read_number(text) or read_number(text, decimal=",")
+    number = read_any_number(text)
     return number.value if number else None
+
+
+def read_any_number(text: str) -> Number | None:
+    """A cell with no column to go by: under the decimal point if it can be, else the comma."""
+    return read_number(text) or read_number(text, decimal=",")
 
 
 def read_number(text: str, decimal: str = ".", triangle_rises: bool = False) -> Number | None:
@@ -70,8 +83,10 @@ def read_number(text: str, decimal: str = ".", triangle_rises: bool = False) -> 
 
     `△` is a minus, as in Korean accounts, unless `triangle_rises`.
     """
-    if decimal == "." and _PLAIN.fullmatch(text):
-        return Number(float(text.replace(",", "")))
+    if plain := _PLAIN[decimal].fullmatch(text):
+        currency, digits, unit = plain.groups("")
+        digits = digits.replace(_GROUP_MARKS[decimal], "").replace(",", ".")
+        return Number(float(digits), currency or unit)
     text = bare_value(text)
     bracketed = text.startswith("(") and text.endswith(")")
     match = _CELL.fullmatch(text[1:-1].strip() if bracketed else text)

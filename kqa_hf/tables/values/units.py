@@ -22,13 +22,14 @@ _SCALES: list[dict[str, float]] = [
     {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9},
 ]
 _WORDS = (
-    "원 달러 유로 엔 명 인 개 건 대 회 점 세 곳 개소 가구 세대 호 권 부 매 장 석 박스 병 잔 층 배 위 "
-    "% %p ‰ ℃ °C °F kcal ㎥ m³ m3 km/h mph ft mi lb lbs pcs Stk Stück EA ea ppm ㎍/㎥ TEUR"
+    "원 달러 유로 엔 명 인 개 건 대 회 점 세 곳 개소 가구 세대 호 권 부 매 장 석 박스 병 잔 "
+    "층 배 위 % %p ‰ ℃ °C °F kcal ㎥ m³ m3 km/h mph ft mi lb lbs pcs Stk Stück EA ppm ㎍/㎥ TEUR"
 )
 _KNOWN = {*_WORDS.split(), *CURRENCIES, *(unit for scale in _SCALES for unit in scale)}
-_KNOWN -= {"", "주", "k", "K", "M", "B", "s", "l"}  # In brackets these are rarely units: (주), (B).
+_KNOWN -= {"", "주", "k", "K", "M", "B", "s", "l"}  # In brackets, rarely units: (주), (B).
 _MULTIPLE = re.compile(
-    r"^(?:in |en )?(?:1,?000|[십백천만억조]+|thousands?|millions?|billions?|Tsd\.?|Mio\.?|Mrd\.?)? ?"
+    r"^(?:in |en )?(?:1,?000|[십백천만억조]+"
+    r"|thousands?|millions?|billions?|(?:Tsd|Mio|Mrd)\.?)? ?"
     r"(?:of )?| (?:thousands?|millions?|billions?|'?000s?|m|bn)$"
 )
 _BRACKETED = re.compile(r"[(\[]\s*(?:단위\s*:?\s*)?([^()\[\]]{1,24}?)\s*[)\]]| in (\S+(?: \S+)?)$")
