@@ -20,7 +20,9 @@ COVERAGE = 4  # the feature that holds the share of the cell that the question r
 
 _COUNTING = ["첫", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉", "열"]
 _SYMBOL = re.compile(
-    r"(?P<number>\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:년도|[년월일])?"
+    # A decimal is one symbol, or 2.9 would match 2월 9일. Dates such as 2019.7.1 stay in parts.
+    r"(?<![\d.,])(?P<decimal>\d{1,3}\.\d*[1-9])0*(?!\.?\d)"
+    r"|(?P<number>\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:년도|[년월일]|\.0+(?!\d))?"
     rf"|(?P<counted>{'|'.join(_COUNTING)})(?= ?번째)"
     r"|(?P<latin>[A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ]+)"
     r"|[^\W_]"
@@ -180,7 +182,10 @@ def _symbols(text: str) -> NDArray[np.int64]:
     for found in _SYMBOL.finditer(text):
         start, end = found.span()
         opens, closes = not text[start - 1 : start].isalnum(), not text[end : end + 1].isalnum()
-        if found["number"] or found["counted"]:
+        if found["decimal"]:
+            key = _NUMBERS + _WORDS + zlib.crc32(found["decimal"].encode())
+            symbols.append((key, key, start, end, opens, closes))
+        elif found["number"] or found["counted"]:
             digits = found["number"] or str(_COUNTING.index(found["counted"]) + 1)
             number = int(digits.replace(",", "")[-17:])
             short = number % 100 if 1900 <= number < 2100 else number  # 24년 is 2024년

@@ -49,7 +49,7 @@ def order_rows(table: Table) -> Ordering:
 
 
 def _values(table: Table, index: int) -> tuple[NDArray[np.float64], bool]:
-    """A column's values; of mixed text such as "1993년 2월 ~ 현재" or "제3화", those it opens with."""
+    """A column's values; of text such as "1993년 2월 ~ 현재" or "제3화", those it opens with."""
     column = table.columns[index]
     sample = [text for row in range(min(len(table), _SAMPLE)) if (text := table.rows[row][index])]
 

@@ -47,7 +47,8 @@ class Run:
         record.write_text(json.dumps(settings), "utf-8")
 
     def arguments(self, **task_defaults: Any) -> TrainingArguments:
-        """Return arguments for `Trainer`: ours, then the task's, then the user's."""
+        """Claim the output, and return `Trainer`'s arguments: ours, the task's, the user's."""
+        self.claim_output()
         ours = {
             "output_dir": str(_progress_folder(self.output)),
             "seed": self.seed,
@@ -79,7 +80,6 @@ def has_fast_bfloat16() -> bool:
 
 def fit(trainer: Trainer, run: Run) -> None:
     """Train from the last whole checkpoint, if any, then save the model in `run.output`."""
-    run.claim_output()
     progress = _progress_folder(run.output)
     # `Trainer` writes its state last, so a checkpoint without one was cut short.
     whole = [state.parent for state in progress.glob("checkpoint-*/trainer_state.json")]

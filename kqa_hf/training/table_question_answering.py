@@ -51,12 +51,12 @@ def fit_reader(
     model: Any, processor: Any, examples: Iterable[Mapping[str, Any]], run: Run, **defaults: Any
 ) -> None:
     """Train a reader on examples in the loaders' schema, and save it in `run.output`."""
+    defaults = {"per_device_train_batch_size": 16, "weight_decay": 0.01} | defaults
+    arguments = run.arguments(train_sampling_strategy="group_by_length", **defaults)
     prepared = processor.prepare(_progress(examples, "Encoding"))
     prepared = prepared.select([row for row, teaches in enumerate(prepared["teaches"]) if teaches])
     if not len(prepared):
         raise InputError("no answer was found in its table, so there is nothing to learn from")
-    defaults = {"per_device_train_batch_size": 16, "weight_decay": 0.01} | defaults
-    arguments = run.arguments(train_sampling_strategy="group_by_length", **defaults)
     groups = defaultdict(list)
     for name, weights in model.named_parameters():
         new_speed = _NEW_EMBEDDING_SPEED if "embeddings" in name else _NEW_LAYER_SPEED
@@ -116,7 +116,9 @@ def score(model: Any, processor: Any, examples: Dataset) -> dict[str, Any]:
 
 
 def _starting_point(run: Run, is_pretraining: bool) -> tuple[Any, Any]:
-    template = {} if run.template is None else {"template": resolve_template(run.template)}
+    template: dict[str, Any] = (
+        {} if run.template is None else {"template": resolve_template(run.template)}
+    )
     if run.encoder or run.configuration or is_pretraining:
         if run.model:
             raise InputError(

@@ -87,7 +87,9 @@ def new_table_model(
     # XLM-R's positions start after its padding index.
     skipped = getattr(source.base_model.embeddings, "padding_idx", -1) + 1
     window = min(source.config.max_position_embeddings - skipped, 512)
-    arguments = {"max_length": window} | {key: settings[key] for key in for_processor}
+    arguments: dict[str, Any] = {"max_length": window} | {
+        key: settings[key] for key in for_processor
+    }
     return model, TapasPromptProcessor(tokenizer, **arguments)
 
 

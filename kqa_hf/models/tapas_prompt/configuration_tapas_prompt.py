@@ -28,7 +28,7 @@ class TapasPromptConfig(VersionedConfig):
     model_type = "tapas_prompt"
     sub_configs = {"encoder": AutoConfig}
 
-    encoder: PreTrainedConfig | dict[str, Any] | None = None
+    encoder: Any = None
     head: str = "prompt"
     cell_selector: bool = True
     selector_size: int = 96

@@ -112,6 +112,7 @@ def likely_grid(table: Table, question: str, max_rows: int, max_columns: int) ->
     if len(columns) > max_columns:
         links = Grid.of(table, matches[:2] or [0], columns).link(question)
         said = np.bincount(links.cells % len(columns), links.strength, len(columns))
+        said = said.astype(float)
         said[:2] = np.inf  # What a row is about usually comes first.
         columns = sorted(np.argsort(-said, kind="stable")[:max_columns].tolist())
     if len(table) <= max_rows:

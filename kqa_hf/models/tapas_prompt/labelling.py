@@ -91,7 +91,7 @@ def label(window: Window, places: list[Place], is_absent: bool) -> Array:
         rows.append((UNKNOWN, UNKNOWN, UNKNOWN, Kind.ABSENT))
     if places and not rows and window.inputs["token_roles"][0] == Role.ELSEWHERE:
         rows.append((UNKNOWN, 0, 0, UNKNOWN))
-    return np.array(rows or [[UNKNOWN] * 4], np.int32)
+    return np.array(rows or [(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN)], np.int32)
 
 
 def has_answer(labels: Array) -> bool:

@@ -1,5 +1,6 @@
 """From a table and a question to the model's inputs."""
 
+import logging
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +12,6 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 from transformers import BatchFeature, DataCollatorForLanguageModeling, ProcessorMixin
-from transformers.utils import logging
 
 from kqa_hf.errors import InputError
 from kqa_hf.models.tapas_prompt import batching
@@ -37,7 +37,7 @@ EMPTY = "[EMPTY]"
 _TITLE_TOKENS = 24
 _WORDS_A_CELL = 8
 
-logger = logging.get_logger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class TapasPromptProcessor(ProcessorMixin):

@@ -38,7 +38,8 @@ def _mean(states: Tensor, mask: Tensor, dim: int) -> Tensor:
 
 
 def _greatest(states: Tensor, mask: Tensor, dim: int) -> Tensor:
-    return states.masked_fill(~mask.unsqueeze(-1), -3).max(dim).values
+    # The floor is the same with and without padding, and keeps an all-padding result small.
+    return states.masked_fill(~mask.unsqueeze(-1), -3).max(dim).values.clamp(min=-3)
 
 
 def take(states: Tensor, index: Tensor) -> Tensor:

@@ -78,7 +78,7 @@ def lay_out(prompt: Prompt, grid: Grid, cells: Sequence[Tokens], pieces: list[Pi
     before = len(prompt.ids)
     table_ids = np.zeros((before + len(ids), 4), np.int32)
     table_ids[before:] = np.stack([window_rows, columns + 1, *ranks], axis=1)
-    inputs = {
+    inputs: dict[str, Array] = {
         "input_ids": np.array(prompt.ids + ids, np.int32),
         "token_type_ids": np.array([0] * before + [1] * len(ids), np.int8),
         "token_roles": np.array(prompt.roles + [Role.CELL] * len(ids), np.int8),

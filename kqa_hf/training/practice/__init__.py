@@ -11,21 +11,29 @@ from typing import Any
 
 from kqa_hf.tables import Table
 from kqa_hf.training.practice.invented import invent_list
-from kqa_hf.training.practice.layouts import Asked, ask_in_english, ask_infobox, ask_matrix
+from kqa_hf.training.practice.layouts import (
+    Asked,
+    ask_in_english,
+    ask_infobox,
+    ask_match,
+    ask_matrix,
+)
 from kqa_hf.training.practice.phrases import fill, finish
-from kqa_hf.training.practice.questions import Asker
+from kqa_hf.training.practice.questions import ask
 from kqa_hf.training.practice.unanswerable import ask_for_calculation, without_answer
 from kqa_hf.training.practice.variation import Example, vary
+from kqa_hf.training.practice.wording import Wording
 
 Examples = Sequence[Mapping[str, Any]]
 
 SHARES = {
-    "people": 0.28,
-    "korean": 0.24,
-    "invented": 0.2,
+    "people": 0.2,
+    "korean": 0.28,
+    "invented": 0.25,
     "infobox": 0.04,
-    "matrix": 0.06,
-    "english people": 0.03,
+    "matrix": 0.05,
+    "match": 0.015,
+    "english people": 0.015,
     "english": 0.04,
     "unanswerable": 0.11,
 }
@@ -40,18 +48,18 @@ def practice_questions(
 ) -> list[Example]:
     """Return about `count` examples, drawn from these corpora's questions and tables."""
     random = Random(seed)
-    korean_tables, english_tables = (_askers(corpus, random) for corpus in (korean, english))
+    korean_tables, english_tables = (_wordings(corpus, random) for corpus in (korean, english))
 
     def on_korean_table() -> Asked:
-        asker = random.choice(korean_tables)
-        question = asker.ask()
+        words = random.choice(korean_tables)
+        question = ask(words)
         if question and random.random() < 0.6:
-            question = (f"{_topic(asker.table.title, random)} {question[0]}", *question[1:])
-        return question and (asker.table, question)
+            question = (f"{_topic(words.table.title, random)} {question[0]}", *question[1:])
+        return question and (words.table, question)
 
     def on_invented_table() -> Asked:
         table, concepts = invent_list(random, english=random.random() < 0.08)
-        question = Asker(table, random, concepts).ask()
+        question = ask(Wording(table, random, concepts))
         if question and random.random() < 0.15:
             title = random.choice(korean_tables).table.title
             question = (f"{_topic(title, random)} {question[0]}", *question[1:])
@@ -59,11 +67,11 @@ def practice_questions(
 
     def on_english_table() -> Asked:
         if english_tables and random.random() < 0.4:
-            asker = random.choice(english_tables)
+            words = random.choice(english_tables)
         else:
             table, concepts = invent_list(random, english=True)
-            asker = Asker(table, random, concepts)
-        return ask_in_english(asker.table, asker, random)
+            words = Wording(table, random, concepts)
+        return ask_in_english(words)
 
     sources = {
         "people": (vary(example, random) for example in _rounds(korean, random)),
@@ -71,6 +79,7 @@ def practice_questions(
         "invented": _written(on_invented_table, random),
         "infobox": _written(lambda: ask_infobox(random), random),
         "matrix": _written(lambda: ask_matrix(random), random),
+        "match": _written(lambda: ask_match(random), random),
         "english people": map(dict, _rounds(english, random)),
         "english": _written(on_english_table, random),
     }
@@ -118,9 +127,9 @@ def english_lookups(corpus: Iterable[Mapping[str, Any]]) -> list[Example]:
     return [dict(example) for example in corpus if is_lookup(example)]
 
 
-def _askers(corpus: Examples, random: Random) -> list[Asker]:
+def _wordings(corpus: Examples, random: Random) -> list[Wording]:
     tables = {str(example["rows"]): example for example in corpus}.values()
-    return [Asker(Table(e["header"], e["rows"], e["title"]), random) for e in tables]
+    return [Wording(Table(e["header"], e["rows"], e["title"]), random) for e in tables]
 
 
 def _rounds(corpus: Examples, random: Random) -> Iterator[Mapping[str, Any]]:
@@ -135,9 +144,9 @@ def _topic(title: str, random: Random) -> str:
     return fill("{t}[의|에서||<이>| 중| 중에서]", random, t=topic) if topic else ""
 
 
-def _written(ask: Callable[[], Asked], random: Random) -> Iterator[Example]:
+def _written(write: Callable[[], Asked], random: Random) -> Iterator[Example]:
     while True:
-        if asked := ask():
+        if asked := write():
             table, (text, row, column) = asked
             yield {
                 "question": finish(text, random) + random.choice(["?", "?", "?", ""]),

@@ -18,10 +18,14 @@ _DATES = "{y}-{m:02}-{d:02};{y}.{m:02}.{d:02};{y}년 {m}월 {d}일;{y}/{m:02}/{d
 _UNITS = {"price": "원", "sales": "백만원", "budget": "천원", "size": "㎡", "share": "%"}
 
 
-def invent_list(random: Random, english: bool = False) -> tuple[Table, list[Concept]]:
+def invent_list(
+    random: Random, english: bool = False, most_columns: int = 8
+) -> tuple[Table, list[Concept]]:
     """A table with a row for each thing, and the concept of each column."""
     first, *others = random.choice(DOMAINS["lists"]).split()
-    chosen = sorted(random.sample(range(len(others)), min(len(others), random.randint(2, 7))))
+    chosen = sorted(
+        random.sample(range(len(others)), min(len(others), random.randint(2, most_columns - 1)))
+    )
     concepts = [CONCEPTS[name] for name in (first, *(others[index] for index in chosen))]
     concepts = [concept for concept in concepts if concept.english or not english]
     if random.random() < 0.2 and not any(concept.sequence for concept in concepts):
@@ -39,6 +43,19 @@ def invent_list(random: Random, english: bool = False) -> tuple[Table, list[Conc
         header.append(name.title() if english else name)
     height = random.randint(4, 14)
     columns = [_column(concept.values, height, random, english) for concept in concepts]
+    return Table(header, zip(*columns, strict=True)), concepts
+
+
+def invent_matches(random: Random) -> tuple[Table, list[Concept]]:
+    """A table with a row for each match of two teams."""
+    home, away = fill("팀 1|팀 2;팀 1|팀 2;홈|원정;홈 팀|원정 팀", random).split("|")
+    before, after = fill("|first_leg second_leg;date|venue;date|visitors;|date", random).split("|")
+    names = [*before.split(), "team", "match_score", "team", *after.split()]
+    concepts, sides = [CONCEPTS[name] for name in names], iter([home, away])
+    header = [next(sides) if c.name == "team" else fill(c.headers, random) for c in concepts]
+    height, teams = random.randint(4, 12), fill("@foreign;@country;@town FC", random)
+    patterns = [teams if concept.name == "team" else concept.values for concept in concepts]
+    columns = [_column(pattern, height, random, False) for pattern in patterns]
     return Table(header, zip(*columns, strict=True)), concepts
 
 
@@ -84,8 +101,8 @@ def invent_matrix(random: Random) -> Table:
 def _column(patterns: str, height: int, random: Random, english: bool) -> list[str]:
     pattern = random.choice(patterns.split(";"))
     spelling = random.choice(_DATES.split(";")[: 2 if english else None])
-    step = random.choice([3, 40, 900])
-    start = date(random.randint(1950 if step > 40 else 2005, 2024), 1, 1)
+    step = random.choice([1, 3, 40, 900])
+    start = date(random.randint(1950 if step > 40 else 2005, 2024), random.randint(1, 12), 1)
     days = [start + timedelta(day) for day in random.sample(range(step * height), height)]
     if random.random() < 0.6 or "@years" in pattern or "@dates" in pattern:
         days.sort(reverse=random.random() < 0.2)
@@ -112,7 +129,7 @@ def _column(patterns: str, height: int, random: Random, english: bool) -> list[s
         text = _NUMBER.sub(number, text)
         if english and re.search("[가-힣]", text):
             digits = re.match(r"[\d,.]+", text)
-            return digits[0] if digits else fill("{0};{0} {0}".replace("{0}", latin), random)
+            return digits[0] if digits else fill(f"{latin};{latin} {latin}", random)
         return text
 
     latin = DOMAINS["names"]["latin"]

@@ -14,6 +14,7 @@ class Concept:
     name: str = ""
     headers: str = ""
     english: str = ""
+    english_asks: str = ""
     words: str = ""
     wh: str = "무엇;뭐"
     asks: str = ""
@@ -31,6 +32,7 @@ def _read(name: str) -> dict[str, Any]:
 
 CONCEPTS = {name: Concept(name, **fields) for name, fields in _read("concepts.toml").items()}
 DOMAINS = _read("domains.toml")
+FRAMES = {name: ";".join(frames) for name, frames in _read("frames.toml").items()}
 
 
 @cache

@@ -6,30 +6,13 @@ from random import Random
 from kqa_hf.tables import Table
 from kqa_hf.tables.linking import link
 from kqa_hf.training.practice.invented import invent_list, invent_matrix
+from kqa_hf.training.practice.lexicon import FRAMES
 from kqa_hf.training.practice.phrases import fill
-from kqa_hf.training.practice.questions import Asker
 from kqa_hf.training.practice.variation import Example
+from kqa_hf.training.practice.wording import Wording
 
 _BY_ORDER = re.compile(
     "가장|제일|처음|마지막|최[초근신고저대소다후]|첫|번째로|est |most|least|first|last"
-)
-_CALCULATIONS = (
-    "[{g} {n}의|{g} {n}|전체|모든 {n}의|] {h}[의|] [합계|총합|합|평균|총액][<은>|<은> 얼마<야>|<을> 구해줘|];"
-    "[{g} {n}의|] {h}<을> [모두|다|전부] [더하면|합치면|합하면] [얼마<야>|];"
-    "[{g} {n}의|] [평균|총] {h}<은> [얼마<야>|];"
-    "{g} [{n}<은>|것은|건] [모두|총|] 몇 [개|명|건|곳|번][<야>|이나 돼];{g} {n}[의|] [수|개수|건수][<은>|];"
-    "{h}<이> {v} [이상인|이하인|넘는|보다 큰|미만인] {n}<은> 몇 [개|명|곳]<야>;[전체|총] {n}<은> 몇 [개|명]<야>;"
-    "{a}<와> {b}[의|] {h} 차이[<은>|<은> 얼마<야>|];{a}<은> {b}보다 {h}<이> 얼마나 [많아|높아|적어|커];"
-    "{a}<와> {b}의 {h}<을> [더하면|합치면];{g} {n}[<을>|] [모두|전부|다] [알려줘|나열해 줘|보여줘];"
-    "{g} {n} [목록|명단|리스트][| 알려줘| 보여줘]"
-)
-_ACROSS = (
-    "{a}의 {h}부터 {k}까지 [합계|평균][<은>|];{a}[의|] {h}<와> {k}[의|] 차이[<은>|];{h} [합계|평균|총합][<은>|];"
-    "{a}<은> {h}보다 {k}에 얼마나 [늘었|줄었]<어>;{a}[의|] [평균|전체 합계][<은>| 얼마<야>]"
-)
-_IN_ENGLISH = (
-    "What is the [total|average|sum of] {h};How many {n} [are there|have {h} above {v}];"
-    "[What is the difference|Difference] in {h} between {a} and {b}"
 )
 
 
@@ -47,7 +30,7 @@ def without_answer(example: Example, random: Random) -> Example | None:
     cells = [cell for line in (header, *rows) for cell in line]
     coverage = link(question, cells, len(header)).coverage
     coverage = coverage.reshape(-1, len(header))
-    absent = example | {"answers": [], "coordinates": []}
+    absent: Example = example | {"answers": [], "coordinates": []}
     # Only a pattern's question is sure to have no second column that would do.
     if example["coordinates"] and len(header) > 2 and random.random() < 0.45:
         if coverage[0, column] < 1 and column == 0:
@@ -78,15 +61,15 @@ def ask_for_calculation(random: Random) -> Example | None:
             "h": table.header[first],
             "k": table.header[second],
         }
-        return _example(table, fill(_ACROSS, random, **names), random)
+        return _example(table, fill(FRAMES["calculation_across"], random, **names), random)
     english = random.random() < 0.1
     table, concepts = invent_list(random, english)
-    asker = Asker(table, random, concepts)
+    words = Wording(table, random, concepts)
     amounts = [
-        c for c in asker.usable if concepts[c].wh.startswith(("얼마", "몇 개", "몇 명", "몇 점"))
+        c for c in words.usable if concepts[c].wh.startswith(("얼마", "몇 개", "몇 명", "몇 점"))
     ]
     groups = [
-        c for c in asker.usable if len(table.columns[c].distinct) < len(table) and c not in amounts
+        c for c in words.usable if len(table.columns[c].distinct) < len(table) and c not in amounts
     ]
     if not amounts or not groups:
         return None
@@ -94,13 +77,15 @@ def ask_for_calculation(random: Random) -> Example | None:
     texts = table.columns[group].texts
     row = max(range(len(table)), key=lambda r: texts.count(texts[r]) * bool(texts[r]))
     one, other = random.sample(table.rows, 2)
-    names = {"a": one[asker.key], "b": other[asker.key], "v": one[amount]}
+    names = {"a": one[words.key], "b": other[words.key], "v": one[amount]}
     if english:
-        words = {"h": table.header[amount].lower(), "n": table.header[asker.key].lower() + "s"}
+        spoken = {"h": table.header[amount].lower(), "n": table.header[words.key].lower() + "s"}
     else:
-        words = {"h": asker.word(amount), "n": asker.noun(), "g": asker.clause(row, group)}
+        spoken = {"h": words.word(amount), "n": words.noun(), "g": words.clause(row, group)}
     return _example(
-        table, fill(_IN_ENGLISH if english else _CALCULATIONS, random, **names | words), random
+        table,
+        fill(FRAMES["english_calculation" if english else "calculation"], random, **names | spoken),
+        random,
     )
 
 

@@ -1,0 +1,162 @@
+import datetime
+import unicodedata
+
+import pandas as pd
+import pytest
+
+import kqa_hf
+from kqa_hf import InputError
+
+MOUNTAINS = [
+    ["산 이름", "소재지", "높이", "국립공원 지정일"],
+    ["설악산", "강원 속초시", "1,708m", "1970년 3월 24일"],
+    ["한라산", "제주 서귀포시", "1,947m", "1970년 3월 25일"],
+    ["무등산", "광주 동구", "1,187m", "2013년 3월 4일"],
+    ["계룡산", "충남 공주시", "847m", "1968년 12월 31일"],
+    ["월악산", "충북 제천시", "1,097m", "1984년 12월 31일"],
+]
+
+
+def test_the_papers_example(ask, climate):
+    answer = ask(table=climate, query="인천의 최저기온은?")
+    assert (answer["answer"], answer["cells"], answer["coordinates"]) == ("9.1", ["9.1"], [(2, 2)])
+    assert answer["aggregator"] == "NONE"
+    assert answer["evidence"] == [{"coordinates": (2, 0), "cell": "최저기온(°C)"}]
+    assert 0.5 < answer["score"] <= 1
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("무등산은 어디에 있어?", "광주 동구"),
+        ("월악산 높이", "1,097m"),
+        ("공주시에 있는 산은?", "계룡산"),
+        ("가장 높은 산은 무엇입니까?", "한라산"),
+        ("높이가 제일 낮은 산은?", "계룡산"),
+        ("가장 최근에 국립공원으로 지정된 산은?", "무등산"),
+    ],
+)
+def test_everyday_questions(ask, question, expected):
+    assert ask(MOUNTAINS, question)["answer"] == expected
+
+
+def test_every_form_of_table_gives_the_same_answer(ask, tmp_path):
+    header, *rows = MOUNTAINS
+    frame = pd.DataFrame(rows, columns=header)
+    frame.to_csv(tmp_path / "cp949.csv", index=False, encoding="cp949")
+    frame.to_html(tmp_path / "page.html", index=False)
+    decomposed = [[unicodedata.normalize("NFD", cell) for cell in row] for row in MOUNTAINS]
+    forms = [frame, frame.to_dict("list"), frame.to_dict("records"), decomposed]
+    forms += [kqa_hf.Table(header, rows), tmp_path / "cp949.csv", str(tmp_path / "page.html")]
+    answers = ask([{"table": form, "query": "월악산의 소재지는?"} for form in forms])
+    assert [(a["answer"], a["coordinates"]) for a in answers] == [("충북 제천시", [(4, 1)])] * 7
+
+
+def test_any_dtype_and_any_index(ask):
+    frame = pd.DataFrame(
+        {
+            "제품": ["책상", "의자", "조명", "선반"],
+            "출시 연도": [2018, None, 2020, 2021],
+            "입고일": [datetime.date(2024, month, 5) for month in (1, 2, 3, 4)],
+            "무게": [12.5, 4.25, 1.5, 8.0],
+        }
+    ).iloc[[1, 2, 3]]
+    year, day, blank = ask(frame, ["조명의 출시 연도는?", "선반 입고일은?", "의자의 출시 연도는?"])
+    assert (year["answer"], year["coordinates"]) == ("2020", [(1, 1)])
+    assert day["answer"] == "2024-04-05"
+    assert blank["answer"] is None
+
+
+def test_repeated_and_blank_headers_short_rows_and_mask_cells(ask):
+    table = [
+        ["이름", "", "비고", "비고", "도시"],
+        ["김하늘", "[MASK]"],
+        ["이바다", "[SEP]", "", "", "부산"],
+    ]
+    assert ask(table, "이바다의 도시는?")["answer"] == "부산"
+
+
+def test_a_long_table_is_answered_from_all_its_rows(ask):
+    rows = [[f"PX-{n}", f"{n % 7 + 1}번 창고", (n * 7919 + 13) % 20011] for n in range(20_000)]
+    table = kqa_hf.Table(["품번", "보관 위치", "수량"], rows)
+    lookup, most = ask(table, ["PX-17654의 수량은?", "수량이 가장 많은 품번은?"])
+    assert lookup["coordinates"] == [(17654, 2)]
+    assert most["answer"] == max(rows, key=lambda row: row[2])[0]
+
+
+def test_a_batch_answers_as_single_calls_do(ask, climate):
+    requests = [
+        {"table": MOUNTAINS, "query": "설악산은 언제 국립공원으로 지정됐나요?"},
+        {"table": climate, "query": "서울 평균기온"},
+    ]
+    for batched, single in zip(ask(requests), map(ask, requests), strict=True):
+        assert batched == single | {"score": pytest.approx(single["score"], abs=1e-4)}
+
+
+def test_top_k_lists_answers_best_first(ask):
+    answers = ask(MOUNTAINS, "한라산의 높이는?", top_k=3, min_score=0)
+    assert answers[0]["answer"] == "1,947m"
+    assert len({answer["answer"] for answer in answers}) == 3
+    assert answers == sorted(answers, key=lambda answer: -answer["score"])
+
+
+@pytest.mark.parametrize("question", ["지리산의 높이는?", "산들의 높이를 모두 더하면 얼마야?"])
+def test_no_answer_by_default_and_a_guess_on_request(ask, question):
+    declined = ask(MOUNTAINS, question)
+    assert (declined["answer"], declined["cells"]) == (None, [])
+    assert "no single cell" in declined["reason"]
+    assert ask(MOUNTAINS, question, min_score=0)["answer"] is not None
+
+
+def test_an_ambiguous_date_is_named_only_when_its_order_matters(ask):
+    table = {
+        "이름": ["김하늘", "이바다", "박구름"],
+        "입사일": ["01/02/2024", "02/01/2024", "01/01/2024"],
+    }
+    latest, lookup = ask(table, ["가장 최근에 입사한 사람은?", "이바다의 입사일은?"])
+    assert latest["answer"] is None
+    assert "date order" in latest["reason"]
+    assert lookup["answer"] == "02/01/2024"
+
+
+def test_the_right_table_of_a_folder_is_found_and_named(ask, climate, tmp_path):
+    for name, rows in {"기후": climate, "산": MOUNTAINS}.items():
+        pd.DataFrame(rows).to_csv(tmp_path / f"{name}.csv", index=False, header=False)
+    answer = ask(tmp_path, "한라산의 높이는?")
+    assert (answer["answer"], answer["table"], answer["unit"]) == ("1,947m", "산.csv", "m")
+    assert (answer["source"]["row"], answer["source"]["column"]) == (3, 3)
+
+
+def test_an_edited_file_is_read_again(ask, tmp_path):
+    path = tmp_path / "prices.csv"
+    for price in ("3500", "3900"):
+        path.write_text(f"메뉴,가격\n녹차,{price}\n라떼,4500\n", "utf-8")
+        assert ask(path, "녹차의 가격은?")["answer"] == price
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"table": [], "query": "왜"}, "empty"),
+        ({"table": MOUNTAINS[:1], "query": "왜"}, "empty"),
+        ({"table": MOUNTAINS, "query": " "}, "empty"),
+        ({"table": MOUNTAINS}, "a table and a query"),
+        ({"table": "missing.csv", "query": "왜"}, "missing.csv"),
+        ({"table": MOUNTAINS, "query": "왜", "top_k": 0}, "top_k"),
+        ({"table": MOUNTAINS, "query": "왜", "min_score": 2}, "min_score"),
+    ],
+)
+def test_bad_input_names_its_cause(ask, arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        ask(**arguments)
+
+
+def test_a_folder_of_another_model_is_refused(tiny_encoders):
+    with pytest.raises(InputError, match="holds a bert model"):
+        kqa_hf.pipeline("table-question-answering", tiny_encoders["bert"])
+
+
+def test_a_saved_pipeline_answers_the_same(ask, climate, tmp_path):
+    ask.save_pretrained(tmp_path)
+    again = kqa_hf.pipeline("table-question-answering", tmp_path)
+    assert again(climate, "서울의 최고기온은?") == ask(climate, "서울의 최고기온은?")
