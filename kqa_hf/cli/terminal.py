@@ -57,7 +57,9 @@ def print_rows(
         [shown(row[column], index, column) for index, row in enumerate([header, *rows], start=-1)]
         for column in range(len(header))
     ]
-    for group in _fitting_groups(columns, output.width):
+    for index, group in enumerate(_fitting_groups(columns, output.width)):
+        if index:
+            output.print()
         table = Table(box=box.SIMPLE_HEAD, show_edge=False)
         for name, *cells in group:
             widest = max(cell.cell_len for cell in [name, *cells])
@@ -68,13 +70,14 @@ def print_rows(
 
 
 def _fitting_groups(columns: list[list[Text]], width: int) -> list[list[list[Text]]]:
-    groups: list[list[list[Text]]] = []
-    room = 0
-    for column in columns:
-        needed = min(max(cell.cell_len for cell in column), 3 * _NARROWEST_COLUMN) + 3
-        if needed > room:
-            groups.append([])
-            room = width + 1
+    """Runs of columns that fit the terminal, each led by the first column to name its rows."""
+
+    def room(column: list[Text]) -> int:
+        return min(max(cell.cell_len for cell in column), 3 * _NARROWEST_COLUMN) + 3
+
+    groups = [columns[:1]]
+    for column in columns[1:]:
+        if len(groups[-1]) > 1 and sum(map(room, [*groups[-1], column])) > width + 1:
+            groups.append(columns[:1])
         groups[-1].append(column)
-        room -= needed
     return groups

@@ -73,8 +73,10 @@ def _matches(text: str, *patterns: re.Pattern[str]) -> bool:
 def find_total_rows(columns: Sequence[Column]) -> list[int]:
     """Rows labelled as totals, and rows with a likely label or none whose figures add up."""
     figures = [column.values for column in columns if column.kind in ("number", "time")]
-    if not figures or len(figures[0]) < 2:
+    if not columns or len(columns[0].texts) < 2:
         return []
+    if not figures:
+        return [row for row, text in enumerate(columns[0].texts) if _matches(text, _CERTAIN)]
     numbers = np.stack(figures, axis=1)
     labels = _likely_labels(columns)
     totals = np.zeros(len(numbers), dtype=np.bool_)

@@ -120,7 +120,9 @@ def test_units_come_from_the_cell_its_row_its_header_or_the_caption():
     )
     assert [years.unit_of(row, 2) for row in range(3)] == ["백만원", "명", "%"]
     assert years.unit_of(0, 0) == ""
-    orders = Table(["번호", "수량", "금액", "무게(kg)", "할인율"], [[1, 2, 3, 4, 5]], unit="원, %")
+    orders = Table(
+        ["번호", "수량", "금액", "무게（kg）", "할인율"], [[1, 2, 3, 4, 5]], unit="원, %"
+    )
     assert [found.unit for found in orders.columns] == ["", "", "원", "kg", "%"]
 
 
@@ -144,6 +146,7 @@ def rows(text):
         ("서울,전체,30 / 서울,남,10 / 서울,여,20 / 부산,전체,9 / 부산,남,4 / 부산,여,5", [0, 3]),
         ("가람,90 / 새별,70 / 평균,80 / 최고점,90 / 최저점,70", [2, 3, 4]),
         ("Ada,90 / Bob,70 / Max,95", []),
+        ("한가람,영업팀 / 윤새별,개발팀 / 합계,2명", [2]),
         ("Shell,10 / Total,20 / BP,15", []),
         ("Heat,10 / Up,20 / Total Recall,25", []),
         ("영업팀,4 / 개발팀,6 / 총무팀,10", []),

@@ -19,14 +19,24 @@ class Block:
         self.columns = list(columns)
         # A row that only continues the merged cells above it says nothing new.
         self.rows = [r for r, line in lines.items() if any(line) and not self._only_continues(r)]
-        self.cells = [self._without_echo(row, lines[row]) for row in self.rows]
+        self.cells = [lines[row] for row in self.rows]
+        self._drop_echoes()
 
-    def _without_echo(self, row: int, cells: list[str]) -> list[str]:
+    def _drop_echoes(self) -> None:
         """Some exports repeat a heading that ran across the table in each of its cells."""
-        if len(cells) < 3 or not cells[0] == cells[1] == cells[2] or row in self.grid.merged_rows:
-            return cells
-        echoed = set(cells) <= {cells[0], ""} and len(cells[0]) > 1 and shape(cells[0]) == TEXT
-        return [cells[0], *[""] * (len(cells) - 1)] if echoed else cells
+        echoes = {
+            index: cells[0]
+            for index, cells in enumerate(self.cells if self.width > 2 else [])
+            if cells[0] == cells[1] == cells[2] and set(cells) <= {cells[0], ""}
+            if shape(cells[0]) == TEXT and self.rows[index] not in self.grid.merged_rows
+        }
+        if echoes:
+            # A survey's row of equal answers is no heading: its word is in other rows too.
+            others = (cells for index, cells in enumerate(self.cells) if index not in echoes)
+            answers = set[str]().union(*others)
+            for index, text in echoes.items():
+                if text not in answers and len(text) > 1:
+                    self.cells[index] = [text, *[""] * (self.width - 1)]
 
     def _only_continues(self, row: int) -> bool:
         return row in self.grid.merged_rows and all(

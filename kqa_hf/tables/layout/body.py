@@ -53,7 +53,7 @@ def _data_rows(block: Block, header: range, notes: list[str]) -> list[int]:
             continue
         lone = block.counts[row] == 1 and block.width > 1
         if row >= footer or (lone and _is_inner_note(block.texts(row)[0])):
-            notes.append(" ".join(block.texts(row)))
+            notes.append(" ".join(dict.fromkeys(block.texts(row))))
         else:
             kept.append(row)
     return kept
@@ -184,7 +184,9 @@ def _closes_table(cells: list[str], blanks: int) -> bool:
 def _is_grouped(texts: list[str]) -> bool:
     """Whether the blanks of a column stand for the name above them."""
     names = list(filter(None, texts))
-    if len(names) < 2 or not texts[0] or len(names) > 0.8 * len(texts):
+    # Where names mostly stand alone, the few blanks are names that are missing.
+    groups = sum(bool(text and not below) for text, below in pairwise(texts))
+    if len(names) < 2 or not texts[0] or 3 * groups < len(names):
         return False
     # A name written twice running shows that a blank means something else.
     restated = any(a == b and not may_be_total_label(a) for a, b in pairwise(names))

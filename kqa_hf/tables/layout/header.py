@@ -130,20 +130,21 @@ def _is_caption_row(block: Block, row: int) -> bool:
 
 def _is_form_row(block: Block, row: int, following: int) -> bool:
     """Whether a row such as `작성자, 한가람, 작성일, 2024-03-02` stands above the real header."""
-    names = block.cells[following]
-    if len(block.filled(following)) < len(block.filled(row)) or not names[block.filled(row)[0]]:
+    texts, filled, names = block.texts(row), block.filled(row), block.cells[following]
+    if len(block.filled(following)) < len(filled) or names[filled[0]] in ("", texts[0]):
         return False
     usual = value_columns(block.sample_below(following))
-    names_values = len(naming_columns(names, usual)) == len(usual) > 0
-    if not names_values and sum(map(is_common_name, names)) < 2:
+    familiar = sum(map(is_common_name, names))
+    if familiar < 2 and not len(naming_columns(names, usual)) == len(usual) > 0:
         return False
-    if following > row + 1 or block.follows_gap(following):
-        return True
-    if block.counts[row] < block.counts[following] and not _has_groups(block, row):
-        return True  # A title that its commas have cut up.
-    label, value = block.texts(row)[:2]
-    repeated = names[block.filled(row)[0]] == label
-    return is_form_label(label) and not (repeated or is_form_label(value) or is_common_name(value))
+    labels, values = texts[::2], texts[1::2]
+    if all(map(is_form_label, labels)) and len(labels) == len(values):
+        return not any(is_form_label(text) or is_common_name(text) for text in values)
+    if sum(map(is_common_name, texts)) > familiar:
+        return False
+    cut_up_title = filled[0] == 0 and len(texts) < block.counts[following]
+    apart = following > row + 1 or block.follows_gap(following)
+    return apart or (cut_up_title and not _has_groups(block, row))
 
 
 def _has_groups(block: Block, row: int) -> bool:
@@ -181,7 +182,8 @@ def _is_subheader(block: Block, row: int) -> bool:
     cells, upper = block.cells[row], block.cells[row - 1]
     first = min(block.filled(row)[0], block.filled(row - 1)[0])
     unlabelled = cells[first] in ("", upper[first])
-    usual = value_columns(block.sample_below(row))
+    below = block.sample_below(row)
+    usual = value_columns(below)
     named, fits = naming_columns(cells, usual), fitting_columns(cells, usual)
     if not any(map(_name, cells)):  # A rule, or a row of units with none to state.
         return True
@@ -195,7 +197,7 @@ def _is_subheader(block: Block, row: int) -> bool:
     if block.is_heading_row(row) and not block.is_heading_row(row + 1):
         return grouped or not fits
     if grouped:
-        return bool(named) or (unlabelled and bool(upper[first]))
+        return bool(named) or (unlabelled and bool(upper[first] and below and below[0][first]))
     # A second line of names, in English say: every value column has a word of its own.
     words = {cells[column] for column in named if not is_value(cells[column])}
     return len(words) == len(usual) > 2 and all(cells[first:])

@@ -54,9 +54,9 @@ def _delimiter(start: str) -> str:
         if not rows:
             return 0
         width, alike = Counter(map(len, rows)).most_common(1)[0]
-        # One column of "1,200" or "Kim, J." under a plain header is not two columns.
+        # One column of "1,200" under a plain header is not two columns.
         if delimiter not in lines[0] and all(
-            re.fullmatch(r"\D?[\d,.]+\D{0,2}", x) for x in lines[1:]
+            re.fullmatch(r"\W?\d[\d,.]*\D{0,2}", x) for x in lines[1:]
         ):
             return 0
         clean = sum(not _STRAY_DELIMITER.search(cell) for row in rows for cell in row)

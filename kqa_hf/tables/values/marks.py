@@ -7,8 +7,8 @@ _MISSING = frozenset(
     + ["n/a", "n.a.", "na", "nan", "null", "none", "tbd", "tba", "unknown", "k.a.", "#n/a"]
     + ["없음", "해당없음", "해당 없음", "미정", "미상", "불명", "미집계", "자료없음", "자료 없음"]
 )
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_PLAIN = _FULL_WIDTH | str.maketrans("−–—‐‑’‘￦\u00a0\u202f\u2009", "-----''₩   ")
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_PLAIN = FULL_WIDTH | str.maketrans("−–—‐‑’‘￦\u00a0\u202f\u2009", "-----''₩   ")
 _FOOTNOTE = re.compile(
     r"(?:\s?(?:\[[^\[\]]{1,12}\]|[*†‡]|[¹²³⁴⁵⁶⁷⁸⁹]+[)⁾]|주\d\)|(?<=\d) ?[pe]\)))+$"
 )

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from kqa_hf.tables.values.marks import FULL_WIDTH
 from kqa_hf.tables.values.numbers import CURRENCIES
 
 _SCALES: list[dict[str, float]] = [
@@ -57,7 +58,7 @@ def is_unit_header(text: str) -> bool:
 
 def header_unit(header: str) -> str:
     """The unit in a header such as `매출(만원)` or `Preis in €`, else the empty string."""
-    found = (first or second for first, second in _BRACKETED.findall(header))
+    found = (first or second for first, second in _BRACKETED.findall(header.translate(FULL_WIDTH)))
     return next(filter(is_unit, found), "")
 
 
