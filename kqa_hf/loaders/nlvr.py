@@ -9,6 +9,7 @@ from datasets import Dataset, DatasetDict
 
 from kqa_hf.errors import InputError
 from kqa_hf.languages.nlvr import read_scene
+from kqa_hf.languages.nlvr.labels import read_label
 from kqa_hf.loaders.archives import reading
 from kqa_hf.loaders.records import read_records
 from kqa_hf.loaders.sources import Source, find_file, find_files
@@ -68,14 +69,12 @@ def load_nlvr(data_dir: str | Path | None = None) -> DatasetDict:
 def _line(record: dict[str, Any]) -> dict[str, Any]:
     if missing := {"identifier", "sentence", "structured_rep", "label"} - record.keys():
         raise InputError(f"the key {min(missing)!r} is missing")
-    if (label := str(record["label"]).lower()) not in ("true", "false"):
-        raise InputError(f"the label must be true or false, not {record['label']!r}")
     read_scene(record["structured_rep"])
     return {
         "identifier": str(record["identifier"]),
         "sentence": str(record["sentence"]),
         "scene": record["structured_rep"],
-        "label": label == "true",
+        "label": read_label(record["label"]),
     }
 
 

@@ -8,6 +8,7 @@ import evaluate
 from datasets import Features, Value
 
 from kqa_hf.errors import InputError
+from kqa_hf.languages.nlvr.labels import read_label
 from kqa_hf.metrics.base import AnswerMetric, percentage
 
 
@@ -28,8 +29,8 @@ class Nlvr(AnswerMetric):
     def add_batch(self, *, predictions: Any = None, references: Any = None, **rest: Any) -> None:
         """Add lines. Text is checked here, as `datasets` would take even "false" to be true."""
         super().add_batch(
-            predictions=list(map(_truth, predictions)),
-            references=list(map(_truth, references)),
+            predictions=[None if each is None else read_label(each) for each in predictions],
+            references=list(map(read_label, references)),
             **rest,
         )
 
@@ -60,13 +61,3 @@ def accuracy_and_consistency(
         group = str(identifier).partition("-")[0]
         groups[group] = groups.get(group, True) and prediction == reference
     return scores | {"consistency": 100 * sum(groups.values()) / len(groups)}
-
-
-def _truth(value: Any) -> bool | None:
-    if value is None:
-        return None
-    if value in (True, False):
-        return bool(value)
-    if str(value).lower() not in ("true", "false"):
-        raise InputError(f"expected true or false, not {value!r}")
-    return str(value).lower() == "true"

@@ -63,7 +63,7 @@ def search_programs(
     grammar: Grammar | None = None,
     *,
     max_length: int = 10,
-    rounds: int = 20,
+    rounds: int = 30,
     samples: int = 60,
     seed: int = 0,
 ) -> None:

@@ -7,6 +7,8 @@ from typing import Any
 from kqa_hf.bundled import checkpoint
 from kqa_hf.errors import InputError
 from kqa_hf.languages import builtin_language
+from kqa_hf.languages.nlvr import read_scene
+from kqa_hf.languages.nlvr.labels import read_label
 from kqa_hf.loaders import LOADERS, load_dataset
 from kqa_hf.loaders.nlvr import SOURCES
 from kqa_hf.loaders.records import read_records
@@ -117,8 +119,8 @@ def _user_row(record: dict[str, Any]) -> Row:
     """A user's line, which may also be written as NLVR's own are."""
     if "sentence" not in record:
         raise InputError("the key 'sentence' is missing")
-    if "structured_rep" in record:
-        record["scene"] = record.pop("structured_rep")
-    if str(record.get("label")).lower() in ("true", "false"):
-        record["label"] = str(record["label"]).lower() == "true"
+    if (scene := record.get("scene", record.get("structured_rep"))) is not None:
+        record["scene"] = read_scene(scene)
+    if "label" in record:
+        record["label"] = read_label(record["label"])
     return record

@@ -21,7 +21,7 @@ MAX_LENGTH = 10
 SCENES = 24
 _SCENE_POOL = 500
 _RARE = 0.01
-_RECIPE = replace(SMALL, noise=0)
+_RECIPE = replace(SMALL, noise=0, num_beams=16)
 
 
 def compare_supervision(sentences: int, seed: int, folder: str) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def compare_supervision(sentences: int, seed: int, folder: str) -> dict[str, Any
     groups = labelled_sentences(grammar, seed)
     training = list(islice(groups, sentences))
     held_out = [row for rows in islice(groups, 500) for row in rows]
-    run = Run("generated sentences", folder, seed=seed)
+    run = Run("generated sentences", folder, seed=seed, epochs=30)
 
     shown = [{"sentence": rows[0]["sentence"], "program": rows[0]["program"]} for rows in training]
     supervised = new_parser(grammar, shown, seed=seed, **_RECIPE.model)

@@ -21,7 +21,7 @@ def test_nlvrs_own_labels_are_read_as_truth_values():
 @pytest.mark.parametrize(
     ("inputs", "message"),
     [
-        ({"predictions": ["yes"], "references": [True]}, "expected true or false"),
+        ({"predictions": ["yes"], "references": [True]}, "must be true or false"),
         ({"predictions": [True], "references": [True], "identifiers": []}, "0 identifiers"),
         ({"predictions": [], "references": []}, "no predictions"),
     ],
