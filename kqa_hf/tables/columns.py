@@ -26,17 +26,22 @@ class Column:
         self._caption_unit = unit
 
     @cached_property
+    def _factorized(self) -> tuple[list[str], NDArray[np.int32]]:
+        seen: dict[str, int] = {}
+        rows = range(len(self.texts))
+        first_rows = np.fromiter(map(seen.setdefault, self.texts, rows), np.int32, len(rows))
+        ranks = np.cumsum(first_rows == np.arange(len(rows)), dtype=np.int32) - 1
+        return list(seen), ranks[first_rows]
+
+    @property
     def distinct(self) -> list[str]:
         """Each text once, in order of first use."""
-        return list(dict.fromkeys(self.texts))
+        return self._factorized[0]
 
-    @cached_property
+    @property
     def codes(self) -> NDArray[np.int32]:
         """For each row, the index of its text in `distinct`."""
-        if len(self.distinct) == len(self.texts):
-            return np.arange(len(self.texts), dtype=np.int32)
-        index = dict(zip(self.distinct, range(len(self.distinct)), strict=True))
-        return np.fromiter(map(index.__getitem__, self.texts), np.int32, len(self.texts))
+        return self._factorized[1]
 
     @property
     def kind(self) -> Kind:

@@ -1,6 +1,7 @@
 """Whether a column holds numbers, dates or times, and how it spells them."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
@@ -95,17 +96,23 @@ def _read_numbers(name: str, texts: list[str], share: float, conventions: Conven
     if any(text.startswith("(") for text in texts) and not conventions.brackets_negate:
         texts = [text[1:].removesuffix(")") if text.startswith("(") else text for text in texts]
     rises = "△" in "".join(texts) and conventions.triangle_rises
-    numbers = [read_number(t, decimal, rises) or read_number(t, other, rises) for t in texts]
-    units = Counter(number.unit for number in numbers if number)
+    values: list[float | None] = []
+    spelled: list[str | None] = []
+    for text in texts:  # Not a list of `Number`s: the garbage collector would keep rescanning it.
+        number = read_number(text, decimal, rises) or read_number(text, other, rises)
+        values.append(number.value if number else None)
+        spelled.append(sys.intern(number.unit) if number else None)
+    units = Counter(unit for unit in spelled if unit is not None)
     unit, factors = conversions(units)
     # "3D프린터", "2인용 소파": names that begin with a digit share no unit.
     wordy = not factors and not unit and len(units) > max(2, units.total() * 0.6)
     if share <= 0.5 or wordy:
-        return Reading("text", [n.value if n else None for n in numbers], ambiguity=ambiguity)
+        return Reading("text", values, ambiguity=ambiguity)
     currencies = sorted({CURRENCIES[sign] for sign in units if sign in CURRENCIES})
     if len(currencies) > 1:
         ambiguity = f"column {name!r} mixes currencies: {', '.join(currencies)}"
-    values = [n.value * factors.get(n.unit, 1) if n else None for n in numbers]
+    if factors:
+        values = [v and v * factors.get(u or "", 1) for v, u in zip(values, spelled, strict=True)]
     return Reading("number", values, unit, ambiguity)
 
 

@@ -1,9 +1,12 @@
 """Whatever the user calls a table, as tables."""
 
+import gc
 import logging
 import os
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -72,6 +75,19 @@ def _read_folder(folder: Path, sheet: str | None, header_row: int | None) -> lis
     return tables
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Rows hold no cycles, and rescanning them as they pile up takes a third of a long read."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
+@_collector_paused()
 def _read_file(path: Path | None, sheet: str | None, header_row: int | None) -> list[Table]:
     name = "standard input" if path is None else str(path)
     try:

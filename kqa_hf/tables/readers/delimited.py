@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from functools import cache
+from functools import lru_cache
 
 from kqa_hf.errors import InputError
 from kqa_hf.tables import limits
@@ -31,7 +31,8 @@ def read(text: str) -> list[Grid]:
         rows[0] = []
     if delimiter == ",":
         _check_unquoted_thousands(rows)
-    shown = cache(_shown if '="' in text else tidy)  # Equal cells also come to share one string.
+    # Frequent cells also come to share one string.
+    shown = lru_cache(maxsize=2**13)(_shown if '="' in text else tidy)
     for row in rows:
         row[:] = map(shown, row)
     return [Grid(rows, free_form=True, hints=FileHints(semicolons=delimiter == ";"))]
