@@ -21,7 +21,7 @@ from kqa_hf.training.runs import Run
 from kqa_hf.training.table_question_answering import fit_reader, score
 from kqa_hf.training.vocabulary import prune_encoder
 
-VOCABULARY, LAYERS, MIN_SCORE = 22_000, 6, 0.1
+VOCABULARY, LAYERS, MIN_SCORE = 28_000, 4, 0.2
 
 
 def new_reader(folder: Path, examples: list[dict[str, Any]]) -> tuple[Any, Any]:
@@ -55,7 +55,7 @@ def train(reader: tuple[Any, Any], examples: Any, folder: Path, learning_rate: f
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--examples", type=int, default=120_000, help="for the first stage")
+    parser.add_argument("--examples", type=int, default=150_000, help="for the first stage")
     args = parser.parse_args()
     first, second, bundled = (args.folder / name for name in ("first", "second", "bundled"))
 
@@ -65,7 +65,7 @@ def main() -> None:
     set_seed(0)
     if not (first / "processor_config.json").exists():
         reader = new_reader(args.folder / "encoder", [*rest, *english])
-        train(reader, practice_questions(list(rest), english, args.examples), first, 1.5e-4)
+        train(reader, practice_questions(list(rest), english, args.examples), first, 1e-4)
     print("first stage, held-out tables:", json.dumps(score(first, None, check)), flush=True)
     if not (second / "processor_config.json").exists():
         # The new questions come up three times as often as those already learned.

@@ -1,12 +1,11 @@
 """`kqa ask`: answer questions about the tables of a file or folder."""
 
 import argparse
-import json
 from typing import Any
 
 from rich.text import Text
 
-from kqa_hf.cli.terminal import console, print_rows, printable
+from kqa_hf.cli.terminal import console, print_json, print_rows, printable
 from kqa_hf.pipelines import pipeline
 from kqa_hf.tables import Location, TableCollection, as_tables
 
@@ -18,7 +17,7 @@ def run(args: argparse.Namespace) -> None:
     answers = ask(tables, args.questions, title=args.title, min_score=args.min_score)
     for index, (question, answer) in enumerate(zip(args.questions, answers, strict=True)):
         if args.json:
-            print(json.dumps({"question": question} | answer, ensure_ascii=False))
+            print_json({"question": question} | answer)
             continue
         if len(answers) > 1:
             console().print(("\n" if index else "") + printable(question), style="dim")

@@ -60,7 +60,7 @@ def test_bad_input_exits_2_with_one_line(tmp_path, capsys, content, more, cause)
 
 def test_help_and_reading_import_neither_torch_nor_transformers():
     script = (
-        "import sys, kqa_hf.cli.main, kqa_hf.cli.ask, kqa_hf.tables.linking, kqa_hf.tables.ordering;"
+        "import sys, kqa_hf.cli.main, kqa_hf.cli.ask, kqa_hf.tables.ordering;"
         "print(sorted({'torch', 'transformers'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

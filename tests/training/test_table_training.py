@@ -154,7 +154,9 @@ def test_kqa_train_then_evaluate_on_a_users_file(tiny_encoders, tmp_path, capsys
 
 
 def test_particles_fit_the_word_before():
-    assert finish("서울<은> 대구<은> 책<을> 차<을>", random.Random(0)) == "서울은 대구는 책을 차를"
+    rng = random.Random(0)
+    written = {word for _ in range(50) for word in finish("서울<은> 차<을>", rng).split()}
+    assert written == {"서울은", "차를", "서울", "차"}
 
 
 def test_practice_questions_are_seeded_whole_and_answered_by_their_tables():

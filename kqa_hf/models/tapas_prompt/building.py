@@ -30,6 +30,7 @@ CONFIGURATIONS: dict[str, dict[str, Any]] = {
         "max_table_index": 256,
     },
 }
+_TOKEN_IDS = ("pad_token_id", "bos_token_id", "eos_token_id")  # `Trainer` warns without them.
 
 
 def new_table_model(
@@ -77,7 +78,8 @@ def new_table_model(
     if table_embeddings is not None:
         settings["max_table_index"] = table_embeddings.weight.shape[1]
         for_config.add("max_table_index")
-    config = TapasPromptConfig(**{key: settings[key] for key in for_config})
+    token_ids = {key: getattr(tokenizer, key) for key in _TOKEN_IDS}
+    config = TapasPromptConfig(**{key: settings[key] for key in for_config}, **token_ids)
     model = (TapasPromptForMaskedLM if pretraining else TapasPromptForQA)(config)
     weights = source.state_dict()
     model.encoder.load_state_dict({key: weights[key] for key in model.encoder.state_dict()})

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from kqa_hf.tables.ordering import Ordering, order_rows
 
 CELL_FEATURES = 32
 
+_ORDERINGS: WeakKeyDictionary[Table, Ordering] = WeakKeyDictionary()
 _SCRIPTS = [re.compile(letters) for letters in (r"\d", "[가-힣]", "[A-Za-z]", "[\u3040-\u9fff]")]
 
 
@@ -138,8 +140,11 @@ def _extremes(rows: NDArray[np.int64], places: NDArray[np.int32]) -> set[int]:
     return set(np.concatenate(found).tolist())
 
 
-# Several questions about one table rank its rows once.
-_ordering = lru_cache(maxsize=4)(order_rows)
+def _ordering(table: Table) -> Ordering:
+    """Rank a table's rows once, however many questions it gets."""
+    if table not in _ORDERINGS:
+        _ORDERINGS[table] = order_rows(table)
+    return _ORDERINGS[table]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -95,6 +95,8 @@ class CellSelector(nn.Module):
         self.link_column = nn.Linear(size, size, bias=False)
         self.links = nn.Sequential(nn.GELU(), nn.Linear(size, size), nn.ReLU())
         self.link_score = nn.Linear(size, 1)
+        self.header_score = nn.Linear(size, 2)
+        self.likeness_score = nn.Linear(8, 2, bias=False)
         self.norm = nn.LayerNorm(size)
         self.exchanges = nn.ModuleList(_Exchange(config) for _ in range(2))
         self.row_score = _network(2 * size, size, 1)
@@ -166,6 +168,10 @@ class CellSelector(nn.Module):
         row_matches, row_scores = row_matches.sum(2), row_scores.sum(2)
         cell_matches = pool(links / 4, link_cells, height * width).unflatten(1, (height, width))
 
+        # A header that the question names is asked for, or orders the rows, or neither.
+        named = pool(self.header_score(links).float(), link_cells, height * width)[:, :width]
+        is_asked_for, orders_rows = (named + self.likeness_score(likeness[:, 0])).unbind(-1)
+
         cells = self.norm(cells + columns[:, None] + cell_matches)
         for exchange in self.exchanges:
             cells = exchange(cells, mask, row_matches, prompt)
@@ -173,11 +179,13 @@ class CellSelector(nn.Module):
 
         rows = torch.cat([_greatest(cells, mask, 2), row_matches], -1)
         filters = (row_scores + self.row_score(rows).float()).squeeze(-1)
-        rows, orders = self._pick_row(filters, columns, prompt, cues, cell_places)
+        operations = self._operations(columns, prompt, cues, orders_rows, cell_places)
+        rows = (operations[..., None] + _picks(filters, cell_places)).logsumexp(1)
+        orders = operations[:, : width * _ENDS].unflatten(1, (width, _ENDS)).logsumexp(-1)
         # The paper's Hadamard head, over headers and cells in place of tokens.
         in_row = self.cell_score(cells * prompt[:, None]).float().squeeze(-1)
         in_row = in_row + self.column_score(headers * prompt_state[:, None]).transpose(1, 2)
-        in_row = in_row.masked_fill(~mask, IMPOSSIBLE).log_softmax(-1)
+        in_row = (in_row + is_asked_for[:, None]).masked_fill(~mask, IMPOSSIBLE).log_softmax(-1)
         evidence = pool(link_scores, link_cells, height * width).view(batch, height, width)
         choice = rows[..., None] + in_row
 
@@ -211,41 +219,40 @@ class CellSelector(nn.Module):
         overall = cosines @ (weights / weights.sum(1, keepdim=True).clamp(min=1e-3))
         return 6 * torch.cat([nearest, overall], -1).unflatten(1, cells.shape[1:3])
 
-    def _pick_row(
-        self, filters: Tensor, columns: Tensor, prompt: Tensor, cues: Tensor, places: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Mix, over all operations, the rows that each would pick from those that pass."""
-        has_row, has_column = places[:, :, 0] >= 0, places[:, 0] >= 0
-        filters = filters.masked_fill(~has_row, IMPOSSIBLE)
-        filters = filters - filters.max(-1, keepdim=True).values
-
-        # The table's own order serves as one more column.
-        positions = torch.arange(places.shape[1], device=places.device) * has_row
-        places = torch.cat([places, positions[..., None]], -1).transpose(1, 2)
-        ranked = places > 0
-        lower = (places[..., None, :] < places[..., None]) & ranked[..., None, :]
-        passing = filters.exp()[:, None] * ranked
-        below = (lower * passing[..., None, :]).sum(-1)
-        above = passing.sum(-1, keepdim=True) - passing - below
-        misses = torch.stack([below, (below - 1).abs(), above, (above - 1).abs()], 2)
-        ends = (filters[:, None, None] - 5 * misses).masked_fill(~ranked[:, :, None], IMPOSSIBLE)
-        steps = [
-            filters,
-            functional.pad(filters[:, :-1], (1, 0), value=IMPOSSIBLE),
-            functional.pad(filters[:, 1:], (0, 1), value=IMPOSSIBLE),
-        ]
-        picks = torch.cat([ends.flatten(1, 2), torch.stack(steps, 1)], 1)
-        picks = picks.masked_fill(~has_row[:, None], IMPOSSIBLE).log_softmax(-1)
-
+    def _operations(
+        self, columns: Tensor, prompt: Tensor, cues: Tensor, named: Tensor, places: Tensor
+    ) -> Tensor:
+        """The log probability of each operation, in the order of `_picks`."""
+        cued = self.cued_ends(cues).float()
         asked = prompt.expand_as(columns)
         by_column = self.column_ends(torch.cat([columns, asked, columns * asked], -1)).float()
-        cued = self.cued_ends(cues).float()
-        by_column = (by_column + cued[:, None]).masked_fill(
-            ~ranked[:, :-1].any(-1, keepdim=True), IMPOSSIBLE
-        )
-        table = torch.cat([_greatest(columns, has_column, 1), prompt[:, 0]], -1)
+        by_column = by_column + cued[:, None] + named[..., None]
+        by_column = by_column.masked_fill((places <= 0).all(1)[..., None], IMPOSSIBLE)
+        table = torch.cat([_greatest(columns, places[:, 0] >= 0, 1), prompt[:, 0]], -1)
         by_table = self.table_operations(table).float() + functional.pad(cued, (0, _STEPS))
-        operations = torch.cat([by_column.flatten(1), by_table], 1)
-        operations = operations.log_softmax(-1)
-        orders = operations[:, : -_ENDS - _STEPS].unflatten(1, (-1, _ENDS)).logsumexp(-1)
-        return (operations[..., None] + picks).logsumexp(1), orders
+        return torch.cat([by_column.flatten(1), by_table], 1).log_softmax(-1)
+
+
+def _picks(filters: Tensor, places: Tensor) -> Tensor:
+    """For each operation, the log probability that it picks each row from those that pass."""
+    has_row = places[:, :, 0] >= 0
+    filters = filters.masked_fill(~has_row, IMPOSSIBLE)
+    filters = filters - filters.max(-1, keepdim=True).values
+
+    # The table's own order serves as one more column.
+    positions = torch.arange(places.shape[1], device=places.device) * has_row
+    places = torch.cat([places, positions[..., None]], -1).transpose(1, 2)
+    ranked = places > 0
+    lower = (places[..., None, :] < places[..., None]) & ranked[..., None, :]
+    passing = filters.exp()[:, None] * ranked
+    below = (lower * passing[..., None, :]).sum(-1)
+    above = passing.sum(-1, keepdim=True) - passing - below
+    misses = torch.stack([below, (below - 1).abs(), above, (above - 1).abs()], 2)
+    ends = (filters[:, None, None] - 5 * misses).masked_fill(~ranked[:, :, None], IMPOSSIBLE)
+    steps = [
+        filters,
+        functional.pad(filters[:, :-1], (1, 0), value=IMPOSSIBLE),
+        functional.pad(filters[:, 1:], (0, 1), value=IMPOSSIBLE),
+    ]
+    picks = torch.cat([ends.flatten(1, 2), torch.stack(steps, 1)], 1)
+    return picks.masked_fill(~has_row[:, None], IMPOSSIBLE).log_softmax(-1)

@@ -4,6 +4,7 @@ A few thousand questions by people cannot teach "latest" from "first", or that �
 단가. These can, and they are mixed with people's questions so that the wording stays natural.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from random import Random
@@ -28,8 +29,8 @@ Examples = Sequence[Mapping[str, Any]]
 
 SHARES = {
     "people": 0.2,
-    "korean": 0.28,
-    "invented": 0.25,
+    "korean": 0.26,
+    "invented": 0.27,
     "infobox": 0.04,
     "matrix": 0.05,
     "match": 0.015,
@@ -146,7 +147,7 @@ def _topic(title: str, random: Random) -> str:
 
 def _written(write: Callable[[], Asked], random: Random) -> Iterator[Example]:
     while True:
-        if asked := write():
+        if (asked := write()) and any(map(str.isalnum, re.sub("<.>", "", asked[1][0]))):
             table, (text, row, column) = asked
             yield {
                 "question": finish(text, random) + random.choice(["?", "?", "?", ""]),

@@ -95,6 +95,10 @@ def invent_matrix(random: Random) -> Table:
             ["구분", *(row[0] for row in rows)],
             *map(list, list(zip(*lines, strict=True))[1:]),
         ]
+    elif random.random() < 0.4:
+        group = CONCEPTS[fill("category;department;area_name;owner", random)]
+        added = [fill(group.headers, random), *_column(group.values, len(rows), random, False)]
+        lines = [[line[0], cell, *line[1:]] for line, cell in zip(lines, added, strict=True)]
     return Table(lines[0], lines[1:])
 
 

@@ -34,7 +34,10 @@ def ask_infobox(random: Random) -> Asked:
 def ask_matrix(random: Random) -> Asked:
     """A number where a row and a column cross, or the row with a column's extreme."""
     table = invent_matrix(random)
-    row, column = random.randrange(len(table)), random.randrange(1, len(table.header))
+    amounts = [c for c in range(1, len(table.header)) if table.columns[c].kind == "number"]
+    row, column = random.randrange(len(table)), random.choice(amounts or [-1])
+    if column < 0:
+        return None
 
     def spoken(name: str) -> str:
         if year := re.match(r"20(\d\d)년?", name):
@@ -44,7 +47,7 @@ def ask_matrix(random: Random) -> Asked:
 
     across = spoken(table.header[column])
     measure = fill(";;;매출;실적;값;수치;인원;점수;금액;판매량;요금", random)
-    if random.random() < 0.15:
+    if random.random() < 0.3:
         places, is_high = order_rows(table).places[:, column], random.random() < 0.5
         ranked = np.flatnonzero(places)
         if not len(ranked):
@@ -86,11 +89,18 @@ def ask_in_english(words: Wording) -> Asked:
     ranks = words.ordering.ranks[:, other]
     if ranks.any() and words.concepts[other].name != "rank" and words.chance(0.6):
         is_high = words.chance(0.5)
-        rows = np.flatnonzero(ranks == (ranks.max() if is_high else 1))
+        is_second = words.chance(0.15)
+        rows = np.flatnonzero(ranks == (ranks.max() - is_second if is_high else 1 + is_second))
         sizes = "highest;largest;most;biggest" if is_high else "lowest;smallest;least;fewest"
         times = "latest;most recent;last" if is_high else "earliest;first;oldest"
         end = fill(times if words.ordering.dated[other] else sizes, random)
-        text = fill(FRAMES["english_extreme"], random, h=word(target), e=end, o=word(other))
+        text = fill(
+            FRAMES["english_extreme"],
+            random,
+            h=word(target),
+            e="second " * is_second + end,
+            o=word(other),
+        )
     else:
         value = random.choice(table.rows)[other]
         rows = np.flatnonzero([cells[other] == value for cells in table.rows])

@@ -42,6 +42,8 @@ def finish(text: str, random: Random) -> str:
     while found := _ENDING.search(text):
         before = text[: found.start()].rstrip()
         form = random.choice(_FORMS[found[1]])[not _ends_in_consonant(before)]
+        if found[1] in "은이을" and random.random() < 0.12:
+            form = ""  # as in speech and in a search box
         if found[1] == "야" and form[0] == "입" and before.endswith("뭐"):
             before = before[:-1] + "무엇"
         text = before + form + text[found.end() :]

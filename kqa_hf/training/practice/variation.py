@@ -11,10 +11,12 @@ Example = dict[str, Any]
 
 
 def vary(example: Mapping[str, Any], random: Random) -> Example:
-    """Ask about another row, and rename, drop and move columns, each by chance."""
+    """Ask about another row, drop the topic, and rename, drop and move columns, each by chance."""
     varied = dict(example)
     if example["level"] != "5" and random.random() < 0.5:
         varied |= _about_another_row(example, random)
+    if random.random() < 0.3:
+        varied["question"] = _without_topic(varied["question"], example)
     header, rows, question = list(example["header"]), example["rows"], varied["question"]
     for index, name in enumerate(header):
         concepts = concepts_of(name)
@@ -32,6 +34,14 @@ def vary(example: Mapping[str, Any], random: Random) -> Example:
         "rows": [[row[c] for c in columns] for row in rows],
         "coordinates": [],
     }
+
+
+def _without_topic(question: str, example: Mapping[str, Any]) -> str:
+    """Drop the opening words that only name the page, which the table itself does not."""
+    words, table = question.split(), str([example["header"], example["rows"]])
+    while len(words) > 3 and words[0][:2] in example["title"] and words[0][:2] not in table:
+        del words[0]
+    return " ".join(words)
 
 
 def _about_another_row(example: Mapping[str, Any], random: Random) -> Example:
