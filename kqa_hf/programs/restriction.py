@@ -1,4 +1,4 @@
-"""Signature restriction (Nam and Lee, 2020), and how much it shrinks the space of programs."""
+"""Signature restriction (Nam and Lee), and how much it shrinks the space of programs."""
 
 from __future__ import annotations
 

@@ -18,8 +18,8 @@ from kqa_hf.training.runs import Run
 from kqa_hf.training.semantic_parsing import score
 
 MAX_LENGTH = 10
-SCENES = 24
-_SCENE_POOL = 500
+SCENES = 48
+_SCENE_POOL = 1000
 _RARE = 0.01
 _RECIPE = replace(SMALL, noise=0, num_beams=16)
 
