@@ -1,7 +1,5 @@
 """A user's own table questions, one JSON object a line."""
 
-import io
-import json
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -10,11 +8,10 @@ from typing import Any
 from datasets import Dataset, DatasetDict
 
 from kqa_hf.errors import InputError
+from kqa_hf.loaders.records import Record, read_numbered_records
 from kqa_hf.loaders.schema import Example, Skipped, build_split, clean, header_and_rows
 from kqa_hf.tables import Table, as_tables
-from kqa_hf.tables.readers.decoding import decode
 
-Record = dict[str, Any]
 TableReader = Callable[[str, str | None], list[Table]]
 
 _FILE_NAMES = {
@@ -57,31 +54,9 @@ def _read(path: Path) -> Iterator[Example | Skipped]:
     def read_tables(name: str, sheet: str | None) -> list[Table]:
         return as_tables(path.parent / Path(name).expanduser(), sheet=sheet)
 
-    try:
-        lines = io.StringIO(decode(path.read_bytes()), newline=None)
-    except (InputError, OSError) as error:
-        raise InputError(f"{path}: {error}") from error
-    for number, line in enumerate(lines, start=1):
-        if line.strip():
-            try:
-                yield _example(_parse(line), f"{path.stem}-{number}", read_tables)
-            except InputError as error:
-                raise InputError(f"{path}, line {number}: {error}") from error
-
-
-def _parse(line: str) -> Record:
-    try:
-        record = json.loads(line)
-        json.dumps(record, ensure_ascii=False).encode()
-    except UnicodeEncodeError as error:
-        raise InputError("a \\u escape gives half of a character, as in a cut emoji") from error
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"not a JSON object ({error.msg}: column {error.pos + 1}); write one object a line"
-        ) from error
-    if not isinstance(record, dict):
-        raise InputError(f"expected one JSON object a line, got a {type(record).__name__}")
-    return record
+    return read_numbered_records(
+        path, lambda record, number: _example(record, f"{path.stem}-{number}", read_tables)
+    )
 
 
 def _example(record: Record, default_id: str, read_tables: TableReader) -> Example | Skipped:

@@ -2,33 +2,50 @@
 
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 from kqa_hf.errors import InputError
 from kqa_hf.tables.readers.decoding import decode
 
+Record = dict[str, Any]
 T = TypeVar("T")
 
 
-def read_records(path: Path, convert: Callable[[dict[str, Any]], T]) -> list[T]:
-    """Convert each object of the file. An `InputError` from `convert` gains the line's number."""
+def read_records(path: Path, convert: Callable[[Record], T]) -> list[T]:
+    """Convert each object of a file that must hold some."""
+    if records := list(read_numbered_records(path, lambda record, _: convert(record))):
+        return records
+    raise InputError(f"{path} is empty")
+
+
+def read_numbered_records(path: Path, convert: Callable[[Record, int], T]) -> Iterator[T]:
+    """Convert each object, given its line's number. An `InputError` gains that number."""
     try:
         lines = io.StringIO(decode(path.read_bytes()), newline=None)
     except (InputError, OSError) as error:
         raise InputError(f"{path}: {error}") from error
-    records = []
     for number, line in enumerate(lines, start=1):
-        try:
-            if not line.strip():
-                continue
-            if not isinstance(record := json.loads(line), dict):
-                raise InputError(f"expected one JSON object a line, got a {type(record).__name__}")
-            records.append(convert(record))
-        except (InputError, json.JSONDecodeError, RecursionError) as error:
-            cause = error if isinstance(error, InputError) else "not one whole JSON object"
-            raise InputError(f"{path}, line {number}: {cause}") from error
-    if not records:
-        raise InputError(f"{path} is empty")
-    return records
+        if line.strip():
+            try:
+                yield convert(_parse(line), number)
+            except InputError as error:
+                raise InputError(f"{path}, line {number}: {error}") from error
+
+
+def _parse(line: str) -> Record:
+    try:
+        record = json.loads(line)
+        json.dumps(record, ensure_ascii=False).encode()
+    except UnicodeEncodeError as error:
+        raise InputError("a \\u escape gives half of a character, as in a cut emoji") from error
+    except RecursionError as error:
+        raise InputError("not a JSON object: it nests too deeply") from error
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"not a JSON object ({error.msg}: column {error.pos + 1}); write one object a line"
+        ) from error
+    if not isinstance(record, dict):
+        raise InputError(f"expected one JSON object a line, got a {type(record).__name__}")
+    return record

@@ -35,7 +35,7 @@ def test_lines_load_with_true_booleans_and_missing_splits_are_left_out(tmp_path)
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        (json.dumps(LINE)[:-9], "not one whole JSON object"),
+        (json.dumps(LINE)[:-9], "not a JSON object"),
         (json.dumps(LINE | {"label": "maybe"}), "a label must be true or false"),
         (json.dumps(LINE | {"structured_rep": []}), "a scene must be"),
         ('{"sentence": "A dot."}', "the key 'identifier' is missing"),
