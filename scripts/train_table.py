@@ -2,8 +2,10 @@
 
     KQA_DATA=data python scripts/train_table.py runs/table
 
-The first stage holds a quarter of KorWikiTQ's training tables out, and is scored on them. A short
-second stage then learns from those too. The result is in the folder's `bundled`.
+The reader first practises on written questions, and only then learns from people's, for about four
+passes: shown more often, a few thousand questions are learned by heart. The result is in the
+folder's `bundled`. Last, the second stage is run again without a quarter of KorWikiTQ's training
+tables, which the first stage never sees, and is scored on those.
 """
 
 import argparse
@@ -21,7 +23,7 @@ from kqa_hf.training.runs import Run
 from kqa_hf.training.table_question_answering import fit_reader, score
 from kqa_hf.training.vocabulary import prune_encoder
 
-VOCABULARY, LAYERS, MIN_SCORE = 28_000, 4, 0.2
+VOCABULARY, LAYERS, PRACTICE, MIN_SCORE = 28_000, 4, 80_000, 0.1
 
 
 def new_reader(folder: Path, examples: list[dict[str, Any]]) -> tuple[Any, Any]:
@@ -40,42 +42,51 @@ def load(folder: Path) -> tuple[Any, Any]:
     return model, kqa_hf.TapasPromptProcessor.from_pretrained(folder)
 
 
-def train(reader: tuple[Any, Any], examples: Any, folder: Path, learning_rate: float) -> None:
+def train(
+    reader: tuple[Any, Any], examples: Any, folder: Path, learning_rate: float, dropout: float
+) -> None:
     model, processor = reader
     # Words that training never shows stay comparable with those that it does.
     model.get_input_embeddings().requires_grad_(False)
-    # Every example is new, so dropout in the encoder would only cost time.
     for name, module in model.encoder.named_modules():
         if name.endswith("dropout"):
-            module.p = 0.0
+            module.p = 0.0 if name.endswith("self.dropout") else dropout
     run = Run("practice", str(folder), epochs=1, learning_rate=learning_rate)
     fit_reader(model, processor, examples, run)
+
+
+def is_done(folder: Path) -> bool:
+    return (folder / "processor_config.json").exists()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--examples", type=int, default=150_000, help="for the first stage")
-    args = parser.parse_args()
-    first, second, bundled = (args.folder / name for name in ("first", "second", "bundled"))
-
+    folder = parser.parse_args().folder
     korean = kqa_hf.load_dataset("korwikitq")
-    rest, check = split_by_table(korean["train"], 0.25)
+    rest, held_out = split_by_table(korean["train"], 0.25)
     english = english_lookups(kqa_hf.load_dataset("wtq")["train"])
-    set_seed(0)
-    if not (first / "processor_config.json").exists():
-        reader = new_reader(args.folder / "encoder", [*rest, *english])
-        train(reader, practice_questions(list(rest), english, args.examples), first, 1e-4)
-    print("first stage, held-out tables:", json.dumps(score(first, None, check)), flush=True)
-    if not (second / "processor_config.json").exists():
-        # The new questions come up three times as often as those already learned.
-        examples = practice_questions([*rest, *3 * list(check)], english, args.examples // 5, 1)
-        train(load(first), examples, second, 4e-5)
 
-    model, processor = load(second)
-    model.half().save_pretrained(bundled)
-    processor.save_pretrained(bundled)
-    print("bundled, dev:", json.dumps(score(bundled, None, korean["validation"])))
+    set_seed(0)
+    if not is_done(folder / "practised"):
+        reader = new_reader(folder / "encoder", [*rest, *english])
+        examples = practice_questions(list(rest), english, PRACTICE, people=0.02)
+        # Nearly every example is new, so dropout in the encoder would only cost time.
+        train(reader, examples, folder / "practised", learning_rate=1e-4, dropout=0.0)
+
+    def learn_from_people(questions: Any, output: Path) -> None:
+        if not is_done(output):
+            examples = practice_questions(list(questions), english, 8 * len(questions), 1, 0.5)
+            train(load(folder / "practised"), examples, output, learning_rate=5e-5, dropout=0.1)
+
+    learn_from_people(korean["train"], folder / "all")
+    model, processor = load(folder / "all")
+    model.half().save_pretrained(folder / "bundled")
+    processor.save_pretrained(folder / "bundled")
+    print("dev:", json.dumps(score(folder / "bundled", None, korean["validation"])), flush=True)
+
+    learn_from_people(rest, folder / "check")
+    print("held-out tables:", json.dumps(score(folder / "check", None, held_out)))
 
 
 if __name__ == "__main__":

@@ -3,5 +3,7 @@
 # First, so that the import hook in `kqa_hf` never fires inside a half-imported model.
 import transformers  # noqa: F401
 
-from kqa_hf.models import tapas_prompt  # noqa: F401
-from kqa_hf.models import typed_seq2seq  # noqa: F401
+from kqa_hf.models import (
+    tapas_prompt,  # noqa: F401
+    typed_seq2seq,  # noqa: F401
+)

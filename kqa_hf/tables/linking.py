@@ -15,6 +15,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from kqa_hf.tables.values.dates import MONTHS
+
 LINK_FEATURES = 18
 COVERAGE = 4  # the feature that holds the share of the cell that the question repeats
 
@@ -190,6 +192,8 @@ def _symbols(text: str) -> NDArray[np.int64]:
             number = int(digits.replace(",", "")[-17:])
             short = number % 100 if 1900 <= number < 2100 else number  # 24년 is 2024년
             symbols.append((_NUMBERS + number, _NUMBERS + short, start, end, opens, closes))
+        elif month := MONTHS.get(found[0].lower()):
+            symbols.append((_NUMBERS + month, _NUMBERS + month, start, end, opens, closes))
         elif found["latin"]:
             letters = unicodedata.normalize("NFKD", found["latin"]).casefold()
             word = "".join(letter for letter in letters if letter.isalpha())

@@ -170,7 +170,7 @@ def test_practice_questions_are_seeded_whole_and_answered_by_their_tables():
     real |= {"header": ["연도", "제목", "배역"], "answers": ["가온"], "coordinates": []}
     made = practice_questions([real], [], 1500, seed=3)
     assert made == practice_questions([real], [], 1500, seed=3)
-    assert 100 < sum(not example["answers"] for example in made) < 300
+    assert 50 < sum(not example["answers"] for example in made) < 300
     for example in made:
         assert not set("[]{}<>§|") & set(example["question"])
         assert all(any(answer in row for row in example["rows"]) for answer in example["answers"])

@@ -129,7 +129,7 @@ class CellSelector(nn.Module):
         length = question_mask.shape[1]
         states = self.dropout(states)
         tokens = self.tokens(states)
-        question = tokens[:, :length] / 2 + self.question_words(self.lexicon(question_ids)) * 4
+        question = tokens[:, :length] / 2 + self.question_words(self._look_up(question_ids)) * 4
         question = question * question_mask[..., None]
         cues = functional.gelu(self.cues(question.transpose(1, 2))).transpose(1, 2)
         question = question + cues
@@ -141,7 +141,7 @@ class CellSelector(nn.Module):
         likeness = self._likeness(cell_words, question_words, question, question_mask)
         cells = self.features(torch.cat([cell_features, likeness], -1))
         cells = cells + self.dropout(self.words(functional.normalize(cell_words, dim=-1))) * 4
-        spelled = _mean(self.lexicon(cell_token_ids.clamp(min=0)), cell_token_ids >= 0, 3)
+        spelled = _mean(self._look_up(cell_token_ids.clamp(min=0)), cell_token_ids >= 0, 3)
         cells = cells + self.dropout(self.cell_words(spelled)) * 4
         is_header = (token_cells >= 0) & (token_cells < width)
         token_columns = token_cells % width
@@ -203,6 +203,11 @@ class CellSelector(nn.Module):
         ]
         kinds = self.kind(torch.cat(summary, -1).to(prompt)).float().log_softmax(-1)
         return Selection(choice, evidence, orders, kinds)
+
+    def _look_up(self, token_ids: Tensor) -> Tensor:
+        """Word vectors. Training hides whole words, so that names are not learned by heart."""
+        words = self.lexicon(token_ids)
+        return words * self.dropout(self.dropout(torch.ones_like(words[..., :1])))
 
     @staticmethod
     def _average(states: Tensor, index: Tensor, size: int) -> Tensor:

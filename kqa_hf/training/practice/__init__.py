@@ -27,16 +27,16 @@ from kqa_hf.training.practice.wording import Wording
 
 Examples = Sequence[Mapping[str, Any]]
 
-SHARES = {
-    "people": 0.2,
-    "korean": 0.26,
-    "invented": 0.27,
-    "infobox": 0.04,
-    "matrix": 0.05,
-    "match": 0.015,
-    "english people": 0.015,
-    "english": 0.04,
-    "unanswerable": 0.11,
+# Of the questions that are not people's own Korean ones.
+_SHARES = {
+    "korean": 0.31,
+    "invented": 0.35,
+    "infobox": 0.06,
+    "matrix": 0.06,
+    "match": 0.02,
+    "english people": 0.02,
+    "english": 0.08,
+    "unanswerable": 0.1,
 }
 
 
@@ -45,9 +45,12 @@ def practice_questions(
     english: Examples,
     count: int,
     seed: int = 0,
-    shares: Mapping[str, float] = SHARES,
+    people: float = 0.3,
 ) -> list[Example]:
-    """Return about `count` examples, drawn from these corpora's questions and tables."""
+    """Return about `count` examples, drawn from these corpora's questions and tables.
+
+    `people` is the share that are `korean`'s own questions.
+    """
     random = Random(seed)
     korean_tables, english_tables = (_wordings(corpus, random) for corpus in (korean, english))
 
@@ -97,7 +100,7 @@ def practice_questions(
 
     def unanswerable() -> Iterator[Example]:
         while True:
-            if random.random() < 0.3:
+            if random.random() < 0.25:
                 example = ask_for_calculation(random)
             else:
                 name = random.choice(answerable)
@@ -106,6 +109,7 @@ def practice_questions(
                 yield example | {"question": finish(example["question"], random)}
 
     sources["unanswerable"] = unanswerable()
+    shares = {"people": people} | {name: share * (1 - people) for name, share in _SHARES.items()}
     examples = [
         example | {"title": example["title"] if random.random() < 0.25 else ""}
         for name, share in shares.items()

@@ -15,7 +15,24 @@ from kqa_hf.training.practice.phrases import choose, fill
 _NUMBER = re.compile(r"#([,.]?)(\d+)-(\d+)(?:~(?=[,0]))?")
 _NAME = re.compile(r"@([a-z]+)")
 _DATES = "{y}-{m:02}-{d:02};{y}.{m:02}.{d:02};{y}년 {m}월 {d}일;{y}/{m:02}/{d:02};{y}. {m}. {d}."
-_UNITS = {"price": "원", "sales": "백만원", "budget": "천원", "size": "㎡", "share": "%"}
+_UNITS = {
+    "price": "원",
+    "sales": "백만원",
+    "budget": "천원",
+    "size": "㎡",
+    "share": "%",
+    "fee": "원",
+    "calories": "kcal",
+    "length": "km",
+    "height": "m",
+    "weight": "kg",
+    "temperature": "℃",
+    "rain": "mm",
+    "duration": "분",
+    "spent": "천원",
+    "population": "명",
+    "power": "kW",
+}
 
 
 def invent_list(
@@ -38,11 +55,15 @@ def invent_list(
     for concept in concepts:
         names = (concept.english if english else concept.headers).split(";")
         name = random.choice([name for name in names if name not in header] or names)
-        if concept.name in _UNITS and not english and random.random() < 0.3:
-            name += f"({_UNITS[concept.name]})"
-        header.append(name.title() if english else name)
+        name, unit = name.title() if english else name, _UNITS.get(concept.name)
+        if unit and (unit.isascii() or not english) and random.random() < 0.4:
+            name += " " * english + f"({unit})"
+        header.append(name)
     height = random.randint(4, 14)
     columns = [_column(concept.values, height, random, english) for concept in concepts]
+    for name, cells in zip(header, columns, strict=True):
+        if name.endswith(")"):  # The header gives the unit, so the cells do not.
+            cells[:] = [re.sub(r"(?<=\d)[^\d,.].*", "", cell) for cell in cells]
     return Table(header, zip(*columns, strict=True)), concepts
 
 

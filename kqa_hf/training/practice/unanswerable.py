@@ -32,7 +32,7 @@ def without_answer(example: Example, random: Random) -> Example | None:
     coverage = coverage.reshape(-1, len(header))
     absent: Example = example | {"answers": [], "coordinates": []}
     # Only a pattern's question is sure to have no second column that would do.
-    if example["coordinates"] and len(header) > 2 and random.random() < 0.45:
+    if example["coordinates"] and len(header) > 2 and random.random() < 0.25:
         if coverage[0, column] < 1 and column == 0:
             return None
         lines = [[*line[:column], *line[column + 1 :]] for line in (header, *rows)]
