@@ -21,8 +21,8 @@ _HOMES = {
     "checkpoint": "bundled",
     "load_dataset": "loaders",
     "load_metric": "metrics",
-    "new_table_model": "models.tapas_prompt",
     "new_parser": "models.typed_seq2seq",
+    "new_table_model": "models.tapas_prompt",
     "pipeline": "pipelines",
     "table_metrics": "training.table_metrics",
 }

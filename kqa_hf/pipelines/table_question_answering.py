@@ -13,7 +13,7 @@ from kqa_hf.models.tapas_prompt.decoding import Reading, Scores, cell_to_reread,
 from kqa_hf.models.tapas_prompt.processing_tapas_prompt import clean_question
 from kqa_hf.models.tapas_prompt.windows import Window
 from kqa_hf.pipelines.base import BatchedPipeline
-from kqa_hf.tables import Table, TableCollection, as_tables
+from kqa_hf.tables import Table, TableCollection, as_tables, limits
 
 Answer = dict[str, Any]
 
@@ -134,15 +134,17 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
         least = self.model.config.min_score if min_score is None else min_score
         results = []
         for asked in questions:
-            readings = read(list(zip(asked.windows, asked.scores, strict=True)), top_k)
-            answers = [_answer(asked.table, reading, least) for reading in readings]
-            given = [answer for answer in answers if answer["answer"] is not None]
-            results.append(answers[0] if top_k == 1 else given or answers[:1])
+            best, *others = read(list(zip(asked.windows, asked.scores, strict=True)), top_k)
+            answers = [_answer(asked.table, best, least)]
+            if answers[0]["answer"] is not None:
+                answers += [_answer(asked.table, reading, 0) for reading in others]
+            results.append(answers[0] if top_k == 1 else answers)
         return results
 
 
 def _digest(path: Path) -> bytes:
     try:
+        limits.check(path.stat().st_size, limits.FILE_BYTES, f"bytes in {path}")
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").digest()
     except OSError as error:

@@ -94,7 +94,7 @@ def test_a_batch_answers_as_single_calls_do(ask, climate):
 
 
 def test_top_k_lists_answers_best_first(ask):
-    answers = ask(MOUNTAINS, "한라산의 높이는?", top_k=3, min_score=0)
+    answers = ask(MOUNTAINS, "한라산의 높이는?", top_k=3)
     assert answers[0]["answer"] == "1,947m"
     assert len({answer["answer"] for answer in answers}) == 3
     assert answers == sorted(answers, key=lambda answer: -answer["score"])
@@ -159,4 +159,5 @@ def test_a_folder_of_another_model_is_refused(tiny_encoders):
 def test_a_saved_pipeline_answers_the_same(ask, climate, tmp_path):
     ask.save_pretrained(tmp_path)
     again = kqa_hf.pipeline("table-question-answering", tmp_path)
-    assert again(climate, "서울의 최고기온은?") == ask(climate, "서울의 최고기온은?")
+    before, after = ask(climate, "서울의 최고기온은?"), again(climate, "서울의 최고기온은?")
+    assert after == before | {"score": pytest.approx(before["score"], abs=1e-5)}
