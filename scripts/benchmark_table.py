@@ -6,14 +6,18 @@ The peer has TAPAS-base's shape, random weights and multilingual BERT's vocabula
 KorWikiTQ's dev questions from DataFrames, one question a call and in turn.
 """
 
+import resource
 import statistics
+import tempfile
 import time
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import transformers
+from benchmark_reading import order, write
 from huggingface_hub import hf_hub_download
 
 import kqa_hf
@@ -36,10 +40,32 @@ def milliseconds(call: Callable[..., object], *args: Any, **kwargs: Any) -> floa
     return 1000 * (time.perf_counter() - start)
 
 
+def time_ledger(ask: Any, rows: int) -> None:
+    """Ask for amounts in a long CSV file, which the first question also reads and indexes."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "ledger.csv")
+        write(path, rows)
+        times, right = [], 0
+        for wanted in map(order, range(7, rows, rows // 40)):
+            start = time.perf_counter()
+            right += ask(path, f"{wanted['주문번호']}의 금액은 얼마야?")["answer"] == wanted["금액"]
+            times.append(1000 * (time.perf_counter() - start))
+    first, *later = times
+    print(
+        f"{rows:,} rows: first {first:.0f} ms, then {statistics.median(later):.0f} ms "
+        f"(slowest {max(later):.0f}); {right} of {len(times)} right"
+    )
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
     transformers.logging.set_verbosity_error()
-    ours, peer = kqa_hf.pipeline("table-question-answering"), tapas_pipeline()
+    ours = kqa_hf.pipeline("table-question-answering")
+    for rows in (10_000, 100_000):
+        time_ledger(ours, rows)
+    print(f"peak memory so far: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+
+    peer = tapas_pipeline()
     dev = kqa_hf.load_dataset("korwikitq")["validation"]
     # One question a table, so that nothing is timed twice; TAPAS needs distinct headers.
     examples = {str(e["rows"]): e for e in dev if len(set(e["header"])) == len(e["header"])}
@@ -57,13 +83,6 @@ def main() -> None:
 
     every = [{"table": [e["header"], *e["rows"]], "query": e["question"]} for e in dev]
     print(f"a list of {len(every)}: {milliseconds(ours, every) / len(every):.1f} ms a question")
-    for size in (1_000, 10_000, 100_000):
-        rows = [[f"A-{n}", f"{n % 97}번 창고", n * 37 % 9973, f"{n % 50}%"] for n in range(size)]
-        table = kqa_hf.Table(["품번", "위치", "수량", "할인율"], rows)
-        first, *later = (
-            milliseconds(ours, table, f"A-{n}의 수량은?") for n in range(3, size, size // 10)
-        )
-        print(f"{size:,} rows: first {first:.0f} ms, then {statistics.median(later):.0f} ms")
 
 
 if __name__ == "__main__":
