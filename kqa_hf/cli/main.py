@@ -26,6 +26,11 @@ def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     return positive_number
 
 
+def _text(argument: str) -> str:
+    """An ASCII locale hands UTF-8 arguments over undecoded."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def _add_file(command: argparse.ArgumentParser) -> None:
     command.add_argument("file", metavar="FILE", help="a file, a folder, or - for standard input")
     command.add_argument("--sheet", help="read only this sheet or table")
@@ -51,9 +56,9 @@ def build_parser() -> argparse.ArgumentParser:
 
     ask = commands.add_parser("ask", help="answer questions about a table")
     _add_file(ask)
-    ask.add_argument("questions", nargs="+", metavar="QUESTION")
+    ask.add_argument("questions", nargs="+", type=_text, metavar="QUESTION")
     _add_model(ask)
-    ask.add_argument("--title", help="what the table is about, if the file does not say")
+    ask.add_argument("--title", type=_text, help="what the table is about")
     ask.add_argument("--min-score", type=float, help="give no answer below this score, 0 to 1")
 
     _add_file(commands.add_parser("show", help="show how a file is read"))

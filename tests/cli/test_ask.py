@@ -29,6 +29,12 @@ def test_json_has_a_line_for_every_question_answered_or_not(capsys):
     assert missing["reason"]
 
 
+def test_a_korean_question_survives_an_ascii_locale(capsys):
+    question = "솔바람도서관의 좌석 수는?".encode().decode("ascii", "surrogateescape")
+    assert main(["ask", EXAMPLE, question, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["answer"] == "310"
+
+
 def test_markup_and_control_codes_stay_text(tmp_path, capsys):
     path = tmp_path / "notes.csv"
     path.write_text("이름,메모\n김하늘,[red]급함\x1b[2J[/red]\n이바다,없음\n", "utf-8")
