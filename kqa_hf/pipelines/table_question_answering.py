@@ -173,7 +173,7 @@ def _answer(table: Table, reading: Reading, min_score: float) -> Answer:
         "unit": table.unit_of(row, column),
         "source": table.locate(row, column)._asdict(),
         "header": list(table.header),
-        "row": list(table.header if row < 0 else table.rows[row]),
+        "row": list(table.line(row)),
     }
 
 
@@ -191,4 +191,4 @@ def _refusal(table: Table, reading: Reading, min_score: float) -> str | None:
 
 
 def _text(table: Table, row: int, column: int) -> str:
-    return table.header[column] if row < 0 else table.rows[row][column]
+    return table.line(row)[column]

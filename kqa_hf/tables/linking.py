@@ -20,12 +20,12 @@ from kqa_hf.tables.values.dates import MONTHS
 LINK_FEATURES = 18
 COVERAGE = 4  # the feature that holds the share of the cell that the question repeats
 
-_COUNTING = ["첫", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉", "열"]
+ORDINALS = ["첫", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉", "열"]
 _SYMBOL = re.compile(
     # A decimal is one symbol, or 2.9 would match 2월 9일. Dates such as 2019.7.1 stay in parts.
     r"(?<![\d.,])(?P<decimal>\d{1,3}\.\d*[1-9])0*(?!\.?\d)"
     r"|(?P<number>\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:년도|[년월일]|\.0+(?!\d))?"
-    rf"|(?P<counted>{'|'.join(_COUNTING)})(?= ?번째)"
+    rf"|(?P<counted>{'|'.join(ORDINALS)})(?= ?번째)"
     r"|(?P<latin>[A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ]+)"
     r"|[^\W_]"
 )
@@ -188,7 +188,7 @@ def _symbols(text: str) -> NDArray[np.int64]:
             key = _NUMBERS + _WORDS + zlib.crc32(found["decimal"].encode())
             symbols.append((key, key, start, end, opens, closes))
         elif found["number"] or found["counted"]:
-            digits = found["number"] or str(_COUNTING.index(found["counted"]) + 1)
+            digits = found["number"] or str(ORDINALS.index(found["counted"]) + 1)
             number = int(digits.replace(",", "")[-17:])
             short = number % 100 if 1900 <= number < 2100 else number  # 24년 is 2024년
             symbols.append((_NUMBERS + number, _NUMBERS + short, start, end, opens, closes))

@@ -84,6 +84,10 @@ class Table:
     def _index(self) -> RowIndex:
         return RowIndex(self.columns)
 
+    def line(self, row: int) -> list[str]:
+        """The texts of a row. Row -1 is the header."""
+        return self.header if row < 0 else self.rows[row]
+
     def unit_of(self, row: int, column: int) -> str:
         """The unit of one cell: its own, else its row's, its header's or the table's."""
         number = read_any_number(self.rows[row][column])

@@ -42,7 +42,7 @@ def find_answer(table: Table, example: Mapping[str, Any]) -> list[Place]:
     given = [(int(row), int(column)) for row, column in example.get("coordinates") or []]
 
     def text_at(cell: tuple[int, int]) -> str:
-        return table.header[cell[1]] if cell[0] < 0 else table.rows[cell[0]][cell[1]]
+        return table.line(cell[0])[cell[1]]
 
     if not any(answers):
         return []

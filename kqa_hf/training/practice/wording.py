@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from random import Random
 
 from kqa_hf.tables import Table
+from kqa_hf.tables.linking import ORDINALS
 from kqa_hf.tables.ordering import order_rows
 from kqa_hf.training.practice.lexicon import FRAMES, Concept, concepts_of
 from kqa_hf.training.practice.phrases import fill
 
-_ORDINALS = ["첫", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉", "열"]
 _ORDERED_VALUES = re.compile(r"[\[|\]\-제]*(#|@count|@date|@year)")
 
 
@@ -107,7 +107,7 @@ class Wording:
         elif self.is_ordered(column) and not self.ordering.dated[column] and self.chance(0.3):
             frames = FRAMES["given_number"]
         n = number[0] if number else "0"
-        nth = _ORDINALS[int(n) - 1] if 1 <= int(n) <= len(_ORDINALS) else n
+        nth = ORDINALS[int(n) - 1] if 1 <= int(n) <= len(ORDINALS) else n
         return fill(
             frames, self.random, h=self.word(column), v=value, n=n, nth=nth, act=self.act(column)
         )
