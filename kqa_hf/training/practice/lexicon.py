@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from kqa_hf.tables.lexicon import families
+
 
 @dataclass(frozen=True)
 class Concept:
@@ -30,7 +32,19 @@ def _read(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
 
 
-CONCEPTS = {name: Concept(name, **fields) for name, fields in _read("concepts.toml").items()}
+def _concept(name: str, fields: dict[str, Any]) -> Concept:
+    family = families()[name]
+    names = [header for same in family.names for header in same]
+    return Concept(
+        name,
+        headers=";".join(header for header in names if not header.isascii()),
+        english=";".join(filter(str.isascii, names)),
+        words=";".join(word for word in family.words if not word.isascii()),
+        **fields,
+    )
+
+
+CONCEPTS = {name: _concept(name, fields) for name, fields in _read("concepts.toml").items()}
 DOMAINS = _read("domains.toml")
 FRAMES = {name: ";".join(frames) for name, frames in _read("frames.toml").items()}
 
