@@ -78,5 +78,5 @@ def _preview(table: Table) -> list[list[str]]:
     for row in sorted({*rows[:_FIRST_ROWS], *rows[-_LAST_ROWS:]}):
         if row == len(table) - _LAST_ROWS > _FIRST_ROWS:
             lines.append(["…"] * len(lines[0]))
-        lines.append([str(table.origin.source_row(row)), *table.rows[row]])
+        lines.append([str(table.origin.source_row(row)), *table.line(row)])
     return lines

@@ -51,7 +51,7 @@ def order_rows(table: Table) -> Ordering:
 def _values(table: Table, index: int) -> tuple[NDArray[np.float64], bool]:
     """A column's values; of text such as "1993년 2월 ~ 현재" or "제3화", those it opens with."""
     column = table.columns[index]
-    sample = [text for row in range(min(len(table), _SAMPLE)) if (text := table.rows[row][index])]
+    sample = list(filter(None, column.texts[:_SAMPLE]))
 
     def mostly(*patterns: re.Pattern[str]) -> bool:
         hits = sum(any(pattern.match(text) for pattern in patterns) for text in sample)
@@ -62,7 +62,7 @@ def _values(table: Table, index: int) -> tuple[NDArray[np.float64], bool]:
         return column.values.copy(), dated or column.kind == "date"
     if not dated and not mostly(_NUMBER):
         return column.values.copy(), column.kind == "date"
-    texts = [row[index] for row in table.rows]
+    texts = column.texts
     return np.array(_opening_dates(texts) if dated else _opening_numbers(texts), float), dated
 
 

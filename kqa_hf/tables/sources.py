@@ -49,7 +49,7 @@ def _in_memory(source: object) -> list[Table]:
         tables = source
     else:
         tables = [source if isinstance(source, Table) else from_memory(source)]
-    if not all(table.rows and table.header for table in tables):
+    if not all(len(table) and table.header for table in tables):
         raise InputError("the table is empty: it needs a header and at least one row")
     return tables
 

@@ -36,11 +36,12 @@ class Table:
         hints: FileHints | None = None,
     ):
         self.header = row_texts(header)
-        self.rows = list(map(row_texts, rows))
-        width = max(len(self.header), max(map(len, self.rows), default=0))
-        for row in [self.header, *self.rows]:
-            if len(row) < width:
-                row.extend([""] * (width - len(row)))
+        lines = list(map(tuple, map(row_texts, rows)))
+        width = max(len(self.header), max(map(len, lines), default=0))
+        self.header += [""] * (width - len(self.header))
+        # The garbage collector stops tracking a tuple of text. As many lists would bring on a
+        # full pass, which takes 0.2 s over torch's objects alone.
+        self._lines = [line + ("",) * (width - len(line)) for line in lines]
         self.title = cell_text(title)
         self.unit = unit
         self.notes = list(notes)
@@ -48,7 +49,7 @@ class Table:
         self._hints = hints or FileHints()
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self._lines)
 
     def __repr__(self) -> str:
         return f"<Table {self.name!r}: {len(self)} rows, header {self.header}>"
@@ -60,10 +61,15 @@ class Table:
         return cell_text(f"{file} [{sheet}]" if file and sheet else file or self.title)
 
     @cached_property
+    def rows(self) -> list[list[str]]:
+        """Every body row. `line` gives one without building them all."""
+        return list(map(list, self._lines))
+
+    @cached_property
     def columns(self) -> list[Column]:
-        conventions = Conventions(self.header, self.rows, self._hints)
+        conventions = Conventions(self.header, self._lines, self._hints)
         return [
-            Column(name, [row[index] for row in self.rows], conventions, self.unit)
+            Column(name, [row[index] for row in self._lines], conventions, self.unit)
             for index, name in enumerate(self.header)
         ]
 
@@ -86,15 +92,15 @@ class Table:
 
     def line(self, row: int) -> list[str]:
         """The texts of a row. Row -1 is the header."""
-        return self.header if row < 0 else self.rows[row]
+        return self.header if row < 0 else list(self._lines[row])
 
     def unit_of(self, row: int, column: int) -> str:
         """The unit of one cell: its own, else its row's, its header's or the table's."""
-        number = read_any_number(self.rows[row][column])
+        number = read_any_number(self._lines[row][column])
         if row < 0 or number is None or self.columns[column].kind == "date":
             return ""
-        cells = list(zip(self.header, self.rows[row], strict=True))
-        label = self.rows[row][0] if self.columns[column].kind == "text" else ""
+        cells = list(zip(self.header, self._lines[row], strict=True))
+        label = self._lines[row][0] if self.columns[column].kind == "text" else ""
         return (
             number.unit
             or header_unit(self.header[column])

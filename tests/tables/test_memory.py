@@ -1,4 +1,5 @@
 import datetime
+import gc
 import subprocess
 import sys
 import unicodedata
@@ -96,3 +97,12 @@ def test_reading_csv_imports_nothing_heavy(tmp_path):
     )
     command = [sys.executable, "-c", code, tmp_path / "a.csv"]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_long_table_leaves_the_garbage_collector_no_rows_to_walk():
+    gc.collect()
+    before = len(gc.get_objects())
+    (table,) = as_tables([HEADER, *([f"도시{n}", n] for n in range(20_000))])
+    assert table.line(table.search("도시19999의 연도", 1)[0]) == ["도시19999", "19999"]
+    gc.collect()
+    assert len(gc.get_objects()) - before < 2_000

@@ -31,7 +31,7 @@ class Grid:
 
     @classmethod
     def of(cls, table: Table, rows: Sequence[int], columns: Sequence[int]) -> "Grid":
-        lines = [table.header, *(table.rows[row] for row in rows)]
+        lines = map(table.line, [-1, *rows])
         texts = [line[column] for line in lines for column in columns]
         return cls(table, _ordering(table), np.array([-1, *rows]), np.array(columns), texts)
 
