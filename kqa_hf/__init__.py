@@ -10,7 +10,9 @@ __version__ = "0.1.0"
 # Names load on first use, so that reading a file or printing help does not import torch.
 _HOMES = {
     "InputError": "errors",
+    "SemanticParsingPipeline": "pipelines.semantic_parsing",
     "Table": "tables",
+    "TableQuestionAnsweringPipeline": "pipelines.table_question_answering",
     "TapasPromptConfig": "models.tapas_prompt",
     "TapasPromptForMaskedLM": "models.tapas_prompt",
     "TapasPromptForQA": "models.tapas_prompt",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -9,6 +10,9 @@ import torch
 from transformers import Pipeline, PreTrainedModel
 
 from kqa_hf.errors import InputError
+from kqa_hf.models.saving import save_together
+from kqa_hf.models.sharing import upload
+from kqa_hf.models.staging import staged
 
 
 class BatchedPipeline(Pipeline):
@@ -45,6 +49,17 @@ class BatchedPipeline(Pipeline):
     def get_inference_context(self) -> Any:
         return torch.inference_mode
 
-    def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
-        self.model.save_pretrained(save_directory, **kwargs)
-        self.processor.save_pretrained(save_directory)
+    def companions(self) -> dict[str, tuple[Any, Any]]:
+        """Further models and their processors, by the subfolder that `load_companion` reads."""
+        return {}
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], **options: Any) -> None:
+        """Save every model and processor: all, or none."""
+        with staged(save_directory) as stage:
+            for subfolder, pair in {"": (self.model, self.processor), **self.companions()}.items():
+                save_together(*pair, stage / subfolder, **options)
+
+    def push_to_hub(self, repo_id: str, *, max_shard_size: Any = "50GB", **options: Any) -> Any:
+        """Upload every model and processor, and a card, in one commit."""
+        save = partial(self.save_pretrained, max_shard_size=max_shard_size)
+        return upload(save, repo_id, card_of=self.model, **options)

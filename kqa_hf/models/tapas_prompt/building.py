@@ -92,7 +92,8 @@ def new_table_model(
     arguments: dict[str, Any] = {"max_length": window} | {
         key: settings[key] for key in for_processor
     }
-    return model, TapasPromptProcessor(tokenizer, **arguments)
+    model.new_processor = TapasPromptProcessor(tokenizer, **arguments)
+    return model, model.new_processor
 
 
 def _load_encoder(

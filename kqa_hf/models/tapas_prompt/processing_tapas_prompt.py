@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 from tokenizers import Tokenizer
-from transformers import BatchFeature, DataCollatorForLanguageModeling, ProcessorMixin
+from transformers import BatchFeature, DataCollatorForLanguageModeling
 
 from kqa_hf.errors import InputError
+from kqa_hf.models.saving import PortableProcessor
 from kqa_hf.models.tapas_prompt import batching
 from kqa_hf.models.tapas_prompt.grid import Grid, likely_grid, whole_grid
 from kqa_hf.models.tapas_prompt.labelling import Place, find_answer, has_answer, label
+from kqa_hf.models.tapas_prompt.morphemes import encode_morphemes
 from kqa_hf.models.tapas_prompt.templates import MASK, QUESTION, resolve_template, template_parts
 from kqa_hf.models.tapas_prompt.windows import (
     Piece,
@@ -40,7 +42,7 @@ _WORDS_A_CELL = 8
 logger = logging.getLogger(__name__)
 
 
-class TapasPromptProcessor(ProcessorMixin):
+class TapasPromptProcessor(PortableProcessor):
     """Prepares tables and questions for `TapasPromptForQA`.
 
     Args:
@@ -48,11 +50,12 @@ class TapasPromptProcessor(ProcessorMixin):
         template: 1 to 4 for the paper's, or text with `[Q]` and at most one `[MASK]`.
         max_length: The encoder's window, in tokens. A prompt may take half of it.
         cell_selector: Must equal the model's. Without it, windows cover the whole table and the
-            remaining settings are unused.
+            next four settings are unused.
         max_rows: Of a longer table, the selector gets this many best matches and all extremes.
         max_columns: Of a wider table, it gets this many best matches.
         row_tokens: How many tokens of the best-matching rows the encoder reads.
         cell_tokens: How many it reads of one cell.
+        morphemes: Split text between its morphemes before it is tokenized. Needs kiwipiepy.
     """
 
     def __init__(
@@ -65,6 +68,7 @@ class TapasPromptProcessor(ProcessorMixin):
         max_columns: int = 40,
         row_tokens: int = 32,
         cell_tokens: int = 6,
+        morphemes: bool = False,
     ) -> None:
         if tokenizer.convert_tokens_to_ids(EMPTY) in (None, tokenizer.unk_token_id):
             raise InputError(f"the tokenizer has no {EMPTY} token: start with new_table_model")
@@ -76,6 +80,7 @@ class TapasPromptProcessor(ProcessorMixin):
         self.max_columns = max_columns
         self.row_tokens = row_tokens
         self.cell_tokens = cell_tokens
+        self.morphemes = morphemes
 
     def __call__(self, table: Any, query: str, title: str | None = None) -> BatchFeature:
         """Return the model's inputs for one question: a batch of its windows."""
@@ -226,7 +231,11 @@ class TapasPromptProcessor(ProcessorMixin):
         unknown = self.tokenizer.unk_token_id
         found = {}
         for text in dict.fromkeys(texts):
-            encoding = backend.encode(text, add_special_tokens=False)
+            encoding = (
+                encode_morphemes(backend, text)
+                if self.morphemes
+                else backend.encode(text, add_special_tokens=False)
+            )
             ids = encoding.ids
             # SentencePiece vocabularies also hold "<s>" as an ordinary piece.
             if not special.isdisjoint(ids):

@@ -64,7 +64,9 @@ def new_parser(
         **settings,
     )
     set_seed(seed)
-    return TypedSeq2SeqParser(config), processor
+    model = TypedSeq2SeqParser(config)
+    model.new_processor = processor
+    return model, processor
 
 
 def word_tokenizer(sentences: Iterable[str], replacements: Mapping[str, str]) -> Any:

@@ -6,9 +6,10 @@ from functools import cached_property, partial
 from typing import Any
 
 import torch
-from transformers import BatchFeature, ProcessorMixin
+from transformers import BatchFeature
 
 from kqa_hf.errors import InputError
+from kqa_hf.models.saving import PortableProcessor
 from kqa_hf.models.typed_seq2seq.batching import Encoded, Token, pad_batch
 from kqa_hf.models.typed_seq2seq.sampling import (
     Example,
@@ -25,7 +26,7 @@ _TOKENS_A_CONSTANT = 12
 MAX_CONSTANTS = 1024
 
 
-class TypedSeq2SeqProcessor(ProcessorMixin):
+class TypedSeq2SeqProcessor(PortableProcessor):
     """Prepares sentences for `TypedSeq2SeqParser`.
 
     Args:

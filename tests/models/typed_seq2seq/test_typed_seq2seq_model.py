@@ -71,7 +71,8 @@ def test_a_saved_parser_is_json_and_safetensors_and_loads_the_same(untrained, ro
     model, processor = untrained
     model.save_pretrained(tmp_path)
     processor.save_pretrained(tmp_path)
-    assert {path.suffix for path in tmp_path.iterdir()} == {".json", ".safetensors"}
+    others = {path.name for path in tmp_path.iterdir() if path.suffix != ".json"}
+    assert others == {"model.safetensors", "README.md", "kqa_hf_classes.py", ".gitignore"}
     saved = json.loads((tmp_path / "config.json").read_text())["grammar"]
     assert ["blue", "Set[Item] -> Set[Item]"] in saved["actions"]
 

@@ -1,0 +1,74 @@
+"""Uploading to the Hub: one commit of freshly saved files, and nothing else."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from huggingface_hub import CommitInfo, HfApi, ModelCard
+from huggingface_hub.errors import RemoteEntryNotFoundError
+
+from kqa_hf.errors import InputError, StorageError
+from kqa_hf.models.cards import DIGEST_KEY, LOCATION, card_for, read_card
+
+
+def upload(
+    save: Callable[[Path], Any],
+    repo_id: str,
+    *,
+    card_of: Any = None,
+    card_appendix: str = "",
+    tags: str | Sequence[str] | None = None,
+    private: bool | None = None,
+    token: str | bool | None = None,
+    revision: str | None = None,
+    create_pr: bool = False,
+    commit_message: str | None = None,
+    commit_description: str | None = None,
+) -> CommitInfo:
+    """Upload what `save` writes in an empty folder, with the card of the model `card_of`."""
+    api = HfApi(token=token)
+    with TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        save(folder)
+        try:
+            repo_id = api.create_repo(repo_id, private=private, exist_ok=True).repo_id
+            if revision and not revision.startswith("refs/pr") and not create_pr:
+                api.create_branch(repo_id, branch=revision, exist_ok=True)
+            if card_of is not None:
+                card = _choose_card(card_of, card_appendix, _hosted_card(api, repo_id, revision))
+                wanted = [tags] if isinstance(tags, str) else tags or []
+                card.data.tags = list(dict.fromkeys([*(card.data.tags or []), *wanted]))
+                text = str(card).replace(LOCATION, repo_id)
+                (folder / "README.md").write_text(text, "utf-8")
+            return api.upload_folder(
+                repo_id=repo_id,
+                folder_path=folder,
+                revision=revision,
+                create_pr=create_pr,
+                commit_message=commit_message or "Upload with kqa_hf",
+                commit_description=commit_description,
+            )
+        except InputError:
+            raise
+        except Exception as error:  # The client's errors, and its HTTP library's, share no base.
+            cause = " ".join(str(error).split())
+            raise StorageError(f"cannot upload to {repo_id}: {cause}") from error
+
+
+def _hosted_card(api: HfApi, repo_id: str, revision: str | None) -> ModelCard | None:
+    try:
+        path = api.hf_hub_download(repo_id, "README.md", revision=revision)
+    except RemoteEntryNotFoundError:
+        return None
+    return read_card(Path(path).read_text("utf-8"))
+
+
+def _choose_card(model: Any, appendix: str, hosted: ModelCard | None) -> ModelCard:
+    """Keep the card that is on the Hub, which its owner may have edited, unless it has results."""
+    card = card_for(model)
+    has_results = card.data.get(DIGEST_KEY) or (hosted and hosted.data.get(DIGEST_KEY))
+    if hosted and not has_results:
+        return hosted
+    card.text += appendix
+    return card
