@@ -20,20 +20,14 @@ from kqa_hf.loaders.splitting import split_by_table
 from kqa_hf.models.tapas_prompt.building import CONFIGURATIONS
 from kqa_hf.training.practice import english_lookups, practice_questions
 from kqa_hf.training.runs import Run
-from kqa_hf.training.table_question_answering import fit_reader, score
+from kqa_hf.training.table_question_answering import fit_reader, score, set_dropout, texts_of
 from kqa_hf.training.vocabulary import prune_encoder
 
 VOCABULARY, LAYERS, PRACTICE, MIN_SCORE = 28_000, 4, 80_000, 0.1
 
 
 def new_reader(folder: Path, examples: list[dict[str, Any]]) -> tuple[Any, Any]:
-    texts = (
-        text
-        for example in examples
-        for line in ([example["question"]], example["header"], *example["rows"])
-        for text in line
-    )
-    prune_encoder(CONFIGURATIONS["default"]["encoder"], texts, VOCABULARY, folder)
+    prune_encoder(CONFIGURATIONS["default"]["encoder"], texts_of(examples), VOCABULARY, folder)
     return kqa_hf.new_table_model(folder, layers=LAYERS, min_score=MIN_SCORE)
 
 
@@ -48,9 +42,7 @@ def train(
     model, processor = reader
     # Words that training never shows stay comparable with those that it does.
     model.get_input_embeddings().requires_grad_(False)
-    for name, module in model.encoder.named_modules():
-        if name.endswith("dropout"):
-            module.p = 0.0 if name.endswith("self.dropout") else dropout
+    set_dropout(model, dropout)
     run = Run("practice", str(folder), epochs=1, learning_rate=learning_rate)
     fit_reader(model, processor, examples, run)
 

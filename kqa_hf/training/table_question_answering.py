@@ -1,13 +1,13 @@
 """Training and scoring the table reader."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import torch
 from datasets import Dataset, DatasetDict
 from tqdm.auto import tqdm
-from transformers import Trainer, set_seed
+from transformers import Trainer, TrainingArguments, set_seed
 
 from kqa_hf.bundled import checkpoint
 from kqa_hf.errors import InputError
@@ -32,19 +32,26 @@ def train(run: Run) -> dict[str, Any]:
     set_seed(run.seed)
     model, processor = _starting_point(run, is_pretraining)
     if is_pretraining:
-        prepared = processor.prepare_pretraining(_progress(examples, "Encoding"))
-        trainer = Trainer(
-            model,
-            run.arguments(num_train_epochs=1, learning_rate=5e-5),
-            processor.collate_pretraining,
-            prepared,
-            processing_class=processor,
-        )
-        fit(trainer, run)
-        return {"model": run.output, "loss": trainer.state.log_history[-1]["train_loss"]}
+        return {"model": run.output, "loss": pretrain(model, processor, examples, run)}
     fit_reader(model, processor, examples, run, num_train_epochs=3, learning_rate=3e-5)
     figures = score(model, processor, data["validation"]) if "validation" in data else {}
     return {"model": run.output} | figures
+
+
+def pretrain(model: Any, processor: Any, tables: Iterable[Mapping[str, Any]], run: Run) -> float:
+    """Train a `TapasPromptForMaskedLM`, save it in `run.output`, and return its mean loss."""
+    trainer = Trainer(
+        model,
+        run.arguments(
+            num_train_epochs=1, learning_rate=5e-5, train_sampling_strategy="group_by_length"
+        ),
+        processor.collate_pretraining,
+        processor.prepare_pretraining(_progress(tables, "Encoding")),
+        processing_class=processor,
+    )
+    _choose_attention(model, trainer.args)
+    fit(trainer, run)
+    return trainer.state.log_history[-1]["train_loss"]
 
 
 def fit_reader(
@@ -67,9 +74,7 @@ def fit_reader(
         weight_decay=arguments.weight_decay,
         fused=True,
     )
-    if arguments.use_cpu:
-        # On a CPU, fused attention's backward pass in bfloat16 is the slowest step of all.
-        model.encoder.set_attn_implementation("eager")
+    _choose_attention(model, arguments)
     trainer = Trainer(
         model,
         arguments,
@@ -89,14 +94,18 @@ def evaluate(
     return {"split": split} | score(model, None, _split(data, split))
 
 
-def score(model: Any, processor: Any, examples: Dataset) -> dict[str, Any]:
-    """Score the model's best guesses, asked without the tables' titles."""
+def best_guesses(model: Any, processor: Any, examples: Dataset) -> list[str]:
+    """The reader's best guess for each example, asked without its table's title."""
     requests = (
         {"table": Table(example["header"], example["rows"]), "query": example["question"]}
         for example in _progress(examples, "Answering")
     )
     answers = pipeline("table-question-answering", model, processor)(requests, min_score=0)
-    texts = [answer["answer"] for answer in answers]
+    return [answer["answer"] for answer in answers]
+
+
+def score(model: Any, processor: Any, examples: Dataset) -> dict[str, Any]:
+    texts = best_guesses(model, processor, examples)
     items, levels = list(examples["answers"]), list(examples["level"])
     korquad = load_metric("korquad")
 
@@ -113,6 +122,26 @@ def score(model: Any, processor: Any, examples: Dataset) -> dict[str, Any]:
         rows = [row for row, its_level in enumerate(levels) if its_level == level]
         figures[f"exact_match_level_{level}"] = exact_and_f1(rows)["exact_match"]
     return {name: round(figure, 2) for name, figure in figures.items()}
+
+
+def set_dropout(model: Any, dropout: float) -> None:
+    """Set the encoder's dropout. Its attention gets none, as that costs a CPU the most time."""
+    for name, module in model.encoder.named_modules():
+        if name.endswith("dropout"):
+            module.p = 0.0 if name.endswith("self.dropout") else dropout
+
+
+def texts_of(examples: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    """Every question and cell."""
+    for example in examples:
+        for line in ([example["question"]], example["header"], *example["rows"]):
+            yield from line
+
+
+def _choose_attention(model: Any, arguments: TrainingArguments) -> None:
+    if arguments.use_cpu:
+        # On a CPU, fused attention's backward pass in bfloat16 is the slowest step of all.
+        model.encoder.set_attn_implementation("eager")
 
 
 def _starting_point(run: Run, is_pretraining: bool) -> tuple[Any, Any]:
