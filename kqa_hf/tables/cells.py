@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,8 @@ def cell_text(value: object) -> str:
             if "e" not in text:
                 return "" if text == "nan" else text
         return "" if value != value else np.format_float_positional(value + 0, trim="-")
+    if isinstance(value, Decimal):
+        return "" if value.is_nan() else f"{value:f}"
     if isinstance(value, np.datetime64):
         value = value.astype("datetime64[us]").item()
     # pandas' missing values, told by name so that pandas need not be imported.

@@ -302,3 +302,8 @@ def test_no_layout_loses_a_number_or_misplaces_a_cell(chance):
             for column, text in enumerate(texts):
                 place = table.locate(row, column)
                 assert text not in numbers or grid.cells[place.row - 1][place.column - 1] == text
+
+
+def test_one_blank_among_names_is_a_missing_name(read):
+    (table,) = read("비고,품목,수량\n정기,용지,12\n긴급,토너,3\n,볼펜,48\n별관,의자,2")
+    assert table.columns[0].texts == ["정기", "긴급", "", "별관"]

@@ -85,6 +85,26 @@ def test_parquet(read):
         read(frame.to_parquet()[:-20], "a.parquet")
 
 
+@pytest.mark.parametrize(
+    ("frame", "lines"),
+    [
+        (pd.DataFrame({"월": pd.period_range("2024-03", periods=1, freq="M")}), ["월", "2024-03"]),
+        (pd.DataFrame({"수": [5]}, pd.RangeIndex(2020, 2021, name="해")), ["수|해", "5|2020"]),
+        (pd.DataFrame({("인구", "남"): [1], ("인구", "여"): [2]}), ["인구 남|인구 여", "1|2"]),
+        (pd.DataFrame({"비율": np.float16([0.1])}), ["비율", "0.1"]),
+        (pd.DataFrame({"잔액": [decimal.Decimal("0E-8")]}), ["잔액", "0.00000000"]),
+    ],
+)
+def test_parquet_reads_as_its_frame_shows(read, frame, lines):
+    (table,) = read(frame.to_parquet(), "a.parquet")
+    assert ["|".join(line) for line in [table.header, *table.rows]] == lines
+
+
+def test_parquet_without_rows_is_not_called_corrupt(read):
+    with pytest.raises(InputError, match="no table found"):
+        read(pd.DataFrame(columns=["지점", "매출"]).to_parquet(), "a.parquet")
+
+
 @pytest.mark.parametrize("data", [CSV.encode("cp949"), "|지점|매출|\n|-|-|\n|강남|120|".encode()])
 def test_standard_input(monkeypatch, data):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))

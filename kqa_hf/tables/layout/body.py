@@ -188,6 +188,8 @@ def _is_grouped(texts: list[str]) -> bool:
     groups = sum(bool(text and not below) for text, below in pairwise(texts))
     if len(names) < 2 or not texts[0] or 3 * groups < len(names):
         return False
+    if len(names) > 2 and len(texts) - len(names) == 1:
+        return False
     # A name written twice running shows that a blank means something else.
     restated = any(a == b and not may_be_total_label(a) for a, b in pairwise(names))
     return not restated and any(map(str.isalnum, "".join(names[:50])))
