@@ -12,7 +12,15 @@ from transformers.utils import ModelOutput
 from kqa_hf.models.saving import Float32Model
 from kqa_hf.models.tapas_prompt.configuration_tapas_prompt import TapasPromptConfig
 from kqa_hf.models.tapas_prompt.grid import CELL_FEATURES
-from kqa_hf.models.tapas_prompt.selector import IMPOSSIBLE, CellSelector, pool, take
+from kqa_hf.models.tapas_prompt.selector import (
+    IMPOSSIBLE,
+    Cells,
+    CellSelector,
+    Links,
+    Question,
+    pool,
+    take,
+)
 from kqa_hf.models.tapas_prompt.windows import Role
 from kqa_hf.tables.linking import LINK_FEATURES
 
@@ -62,15 +70,14 @@ class MatchEmbeddings(nn.Module):
         features = CELL_FEATURES + 2 * LINK_FEATURES
         self.weight = nn.Parameter(torch.empty(_word_size(config), features))
 
-    def forward(
-        self, token_cells: Tensor, cells: Tensor, link_cells: Tensor, tokens: Tensor, links: Tensor
-    ) -> Tensor:
+    def forward(self, token_cells: Tensor, cells: Tensor, links: Links) -> Tensor:
         in_cell = (
             take(cells.flatten(1, 2), token_cells.clamp(min=0)) * (token_cells >= 0)[..., None]
         )
-        in_body = (link_cells >= cells.shape[2])[..., None]
-        links = torch.cat([links * in_body, links * ~in_body], -1)
-        linked = pool(links, tokens.masked_fill(link_cells < 0, -1), token_cells.shape[1], "amax")
+        in_body = (links.cells >= cells.shape[2])[..., None]
+        features = torch.cat([links.features * in_body, links.features * ~in_body], -1)
+        tokens = links.tokens.masked_fill(links.cells < 0, -1)
+        linked = pool(features, tokens, token_cells.shape[1], "amax")
         return functional.linear(torch.cat([in_cell, linked], -1), self.weight)
 
 
@@ -136,10 +143,10 @@ class TapasPromptForQA(TapasPromptPreTrainedModel):
         embeddings = words
         if self.config.cell_selector:
             assert cell_features is not None and link_features is not None
-            cell_features, link_features = cell_features.to(words), link_features.to(words)
-            embeddings = words + self.match_embeddings(
-                token_cells, cell_features, link_cells, link_tokens, link_features
-            )
+            cell_features = cell_features.to(words)
+            assert link_cells is not None and link_tokens is not None
+            links = Links(link_cells, link_tokens, link_features.to(words))
+            embeddings = words + self.match_embeddings(token_cells, cell_features, links)
         states = self._encode(
             embeddings, table_ids, token_type_ids, attention_mask=attention_mask
         ).last_hidden_state
@@ -154,24 +161,13 @@ class TapasPromptForQA(TapasPromptPreTrainedModel):
             loss = None if labels is None else _span_loss(spans, labels)
             return TableAnswerOutput(loss, spans[..., 0], spans[..., 1])
 
-        assert cell_places is not None and cell_token_ids is not None
+        assert cell_places is not None and cell_token_ids is not None and cell_features is not None
         is_question = token_roles == Role.QUESTION
         length = int(is_question.any(0).nonzero().max()) + 1
-        selection = self.selector(
-            states=states,
-            prompt_state=prompt,
-            question_ids=input_ids[:, :length],
-            question_words=words[:, :length],
-            question_mask=is_question[:, :length],
-            token_cells=token_cells,
-            cell_token_ids=cell_token_ids,
-            cell_words=self._mean_words(cell_token_ids),
-            cell_features=cell_features,
-            cell_places=cell_places,
-            link_cells=link_cells,
-            link_tokens=link_tokens,
-            link_features=link_features,
-        )
+        question = Question(input_ids[:, :length], words[:, :length], is_question[:, :length])
+        cell_words = self._summed_words(cell_token_ids)
+        table = Cells(cell_places, cell_token_ids, cell_words, cell_features, token_cells)
+        selection = self.selector(states, prompt, question, table, links)
         # Padding goes last, so that a cell's number does not depend on the rest of the batch.
         packing = (cell_places < 0).flatten(1).to(torch.int8).argsort(dim=1, stable=True)
         cells = selection.cells.flatten(1).gather(1, packing)
@@ -186,7 +182,7 @@ class TapasPromptForQA(TapasPromptPreTrainedModel):
             selection.orders,
         )
 
-    def _mean_words(self, token_ids: Tensor) -> Tensor:
+    def _summed_words(self, token_ids: Tensor) -> Tensor:
         words = functional.embedding_bag(
             token_ids.clamp(min=0).flatten(0, 2),
             self.get_input_embeddings().weight.detach(),

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 from tokenizers import Tokenizer
-from transformers import BatchFeature, DataCollatorForLanguageModeling
+from transformers import BatchFeature
 
 from kqa_hf.errors import InputError
 from kqa_hf.models.saving import PortableProcessor
@@ -156,6 +156,8 @@ class TapasPromptProcessor(PortableProcessor):
 
     def collate_pretraining(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, torch.Tensor]:
         """The `data_collator` for rows of `prepare_pretraining`; it masks afresh each time."""
+        from transformers import DataCollatorForLanguageModeling  # Slow to import.
+
         batch = self.collate(rows)
         masker = DataCollatorForLanguageModeling(self.tokenizer)
         batch["input_ids"], batch["labels"] = masker.torch_mask_tokens(batch["input_ids"])

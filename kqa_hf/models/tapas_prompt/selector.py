@@ -21,6 +21,49 @@ _ENDS = 4  # least, second least, greatest, second greatest
 _STEPS = 3  # the row itself, the next, the previous
 
 
+class Question(NamedTuple):
+    """The window's tokens up to the last of any question, as (batch, tokens)."""
+
+    ids: Tensor
+    words: Tensor  # the encoder's word vectors
+    mask: Tensor
+
+
+class Cells(NamedTuple):
+    """The grid, as (batch, rows, columns). `windows.Window` describes it, and the links."""
+
+    places: Tensor
+    token_ids: Tensor
+    words: Tensor  # the sum of the encoder's word vectors
+    features: Tensor
+    of_tokens: Tensor  # (batch, tokens): each token's cell
+
+    @property
+    def mask(self) -> Tensor:
+        return self.places >= 0
+
+
+class Links(NamedTuple):
+    cells: Tensor
+    tokens: Tensor
+    features: Tensor
+
+
+class _Asked(NamedTuple):
+    words: Tensor  # (batch, tokens, size)
+    cues: Tensor  # (batch, size): the strongest sign of each operation
+    prompt: Tensor  # (batch, 1, size)
+
+
+class _Matches(NamedTuple):
+    cells: Tensor  # (batch, rows, columns, size)
+    rows: Tensor  # (batch, rows, size)
+    row_scores: Tensor  # (batch, rows, 1)
+    coverage: Tensor  # (batch, rows, tokens, 1): how much of a cell in the row each word repeats
+    named: Tensor  # (batch, columns, 2)
+    evidence: Tensor  # (batch, rows, columns)
+
+
 class Selection(NamedTuple):
     cells: Tensor  # (batch, rows, columns): log probability of being the answer
     evidence: Tensor  # (batch, rows, columns): how much the cell's match spoke for its row
@@ -108,101 +151,121 @@ class CellSelector(nn.Module):
         self.kind = _network(4 * size + 1, size, len(Kind))
 
     def forward(
-        self,
-        *,
-        states: Tensor,
-        prompt_state: Tensor,
-        question_ids: Tensor,
-        question_words: Tensor,
-        question_mask: Tensor,
-        token_cells: Tensor,
-        cell_token_ids: Tensor,
-        cell_words: Tensor,
-        cell_features: Tensor,
-        cell_places: Tensor,
-        link_cells: Tensor,
-        link_tokens: Tensor,
-        link_features: Tensor,
+        self, states: Tensor, prompt_state: Tensor, question: Question, table: Cells, links: Links
     ) -> Selection:
-        mask = cell_places >= 0
-        batch, height, width = mask.shape
-        length = question_mask.shape[1]
         states = self.dropout(states)
         tokens = self.tokens(states)
-        question = tokens[:, :length] / 2 + self.question_words(self._look_up(question_ids)) * 4
-        question = question * question_mask[..., None]
-        cues = functional.gelu(self.cues(question.transpose(1, 2))).transpose(1, 2)
-        question = question + cues
-        cues = _greatest(cues, question_mask, 1)
-        gist = _mean(states[:, :length], question_mask, 1)
-        prompt = self.prompt(torch.cat([prompt_state, gist, cues], -1)).unsqueeze(1)
-
-        # What each cell and each column is, before any match.
-        likeness = self._likeness(cell_words, question_words, question, question_mask)
-        cells = self.features(torch.cat([cell_features, likeness], -1))
-        cells = cells + self.dropout(self.words(functional.normalize(cell_words, dim=-1))) * 4
-        spelled = _mean(self._look_up(cell_token_ids.clamp(min=0)), cell_token_ids >= 0, 3)
-        cells = cells + self.dropout(self.cell_words(spelled)) * 4
-        is_header = (token_cells >= 0) & (token_cells < width)
-        token_columns = token_cells % width
-        headers = self._average(states, token_columns.masked_fill(~is_header, -1), width)
-        samples = self._average(tokens, token_columns.masked_fill(token_cells < width, -1), width)
-        typical = _mean(cells[:, 1:], mask[:, 1:], 1)
-        columns = self.columns(
-            torch.cat([self.tokens(headers) + cells[:, 0], samples, typical], -1)
-        )
-
-        # What each match means, given the word of the question and the column of the cell.
-        links = self.links(
-            self.link_features(link_features)
-            + take(self.link_token(question), link_tokens)
-            + take(self.link_column(columns), link_cells % width)
-        )
-        link_scores = functional.softplus(self.link_score(links).float())
-        # A word of the question counts once for a row, however many of its cells repeat it.
-        slots = (link_cells // width * length + link_tokens).masked_fill(link_cells < 0, -1)
-        row_matches, row_scores, linked = (
-            pool(part, slots, height * length, "amax").unflatten(1, (height, length))
-            for part in (links / 4, link_scores, link_features[..., COVERAGE, None])
-        )
-        row_matches, row_scores = row_matches.sum(2), row_scores.sum(2)
-        cell_matches = pool(links / 4, link_cells, height * width).unflatten(1, (height, width))
-
+        asked = self._read_question(states, tokens, prompt_state, question)
+        likeness = self._likeness(table.words, question.words, asked.words, question.mask)
+        cells = self._describe_cells(table, likeness)
+        headers, columns = self._describe_columns(states, tokens, cells, table)
+        matches = self._match(asked.words, columns, table, links)
         # A header that the question names is asked for, or orders the rows, or neither.
-        named = pool(self.header_score(links).float(), link_cells, height * width)[:, :width]
-        is_asked_for, orders_rows = (named + self.likeness_score(likeness[:, 0])).unbind(-1)
+        is_asked_for, orders_rows = (matches.named + self.likeness_score(likeness[:, 0])).unbind(-1)
 
-        cells = self.norm(cells + columns[:, None] + cell_matches)
+        mask = table.mask
+        cells = self.norm(cells + columns[:, None] + matches.cells)
         for exchange in self.exchanges:
-            cells = exchange(cells, mask, row_matches, prompt)
-        columns = cells[:, 0] + _mean(cells[:, 1:], mask[:, 1:], 1)
-
-        rows = torch.cat([_greatest(cells, mask, 2), row_matches], -1)
-        filters = (row_scores + self.row_score(rows).float()).squeeze(-1)
-        operations = self._operations(columns, prompt, cues, orders_rows, cell_places)
-        rows = (operations[..., None] + _picks(filters, cell_places)).logsumexp(1)
-        orders = operations[:, : width * _ENDS].unflatten(1, (width, _ENDS)).logsumexp(-1)
+            cells = exchange(cells, mask, matches.rows, asked.prompt)
+        rows, orders = self._choose_row(cells, table, asked, matches, orders_rows)
         # The paper's Hadamard head, over headers and cells in place of tokens.
-        in_row = self.cell_score(cells * prompt[:, None]).float().squeeze(-1)
+        in_row = self.cell_score(cells * asked.prompt[:, None]).float().squeeze(-1)
         in_row = in_row + self.column_score(headers * prompt_state[:, None]).transpose(1, 2)
         in_row = (in_row + is_asked_for[:, None]).masked_fill(~mask, IMPOSSIBLE).log_softmax(-1)
-        evidence = pool(link_scores, link_cells, height * width).view(batch, height, width)
         choice = rows[..., None] + in_row
+        kinds = self._judge(choice.detach().exp(), cells, asked, question.mask, matches)
+        return Selection(choice, matches.evidence, orders, kinds)
 
-        # Whether the table has the answer shows in the words that the chosen row leaves over.
-        belief = choice.detach().exp()
+    def _read_question(
+        self, states: Tensor, tokens: Tensor, prompt_state: Tensor, question: Question
+    ) -> _Asked:
+        length = question.mask.shape[1]
+        words = tokens[:, :length] / 2 + self.question_words(self._look_up(question.ids)) * 4
+        words = words * question.mask[..., None]
+        cues = functional.gelu(self.cues(words.transpose(1, 2))).transpose(1, 2)
+        strongest = _greatest(cues, question.mask, 1)
+        gist = _mean(states[:, :length], question.mask, 1)
+        prompt = self.prompt(torch.cat([prompt_state, gist, strongest], -1)).unsqueeze(1)
+        return _Asked(words + cues, strongest, prompt)
+
+    def _describe_cells(self, table: Cells, likeness: Tensor) -> Tensor:
+        """What each cell is, before any match."""
+        cells = self.features(torch.cat([table.features, likeness], -1))
+        cells = cells + self.dropout(self.words(functional.normalize(table.words, dim=-1))) * 4
+        spelled = _mean(self._look_up(table.token_ids.clamp(min=0)), table.token_ids >= 0, 3)
+        return cells + self.dropout(self.cell_words(spelled)) * 4
+
+    def _describe_columns(
+        self, states: Tensor, tokens: Tensor, cells: Tensor, table: Cells
+    ) -> tuple[Tensor, Tensor]:
+        """The encoder's state of each header, and what each column is."""
+        width = cells.shape[2]
+        is_body, column = table.of_tokens >= width, table.of_tokens % width
+        is_header = (table.of_tokens >= 0) & ~is_body
+        headers = self._average(states, column.masked_fill(~is_header, -1), width)
+        samples = self._average(tokens, column.masked_fill(~is_body, -1), width)
+        typical = _mean(cells[:, 1:], table.mask[:, 1:], 1)
+        parts = [self.tokens(headers) + cells[:, 0], samples, typical]
+        return headers, self.columns(torch.cat(parts, -1))
+
+    def _match(self, words: Tensor, columns: Tensor, table: Cells, links: Links) -> _Matches:
+        """What each match means, given the word of the question and the column of the cell."""
+        _, height, width = table.places.shape
+        length = words.shape[1]
+        meanings = self.links(
+            self.link_features(links.features)
+            + take(self.link_token(words), links.tokens)
+            + take(self.link_column(columns), links.cells % width)
+        )
+        scores = functional.softplus(self.link_score(meanings).float())
+        slots = (links.cells // width * length + links.tokens).masked_fill(links.cells < 0, -1)
+
+        def by_cell(values: Tensor) -> Tensor:
+            return pool(values, links.cells, height * width).unflatten(1, (height, width))
+
+        def by_row_and_word(values: Tensor) -> Tensor:
+            # A word of the question counts once for a row, however many of its cells repeat it.
+            return pool(values, slots, height * length, "amax").unflatten(1, (height, length))
+
+        return _Matches(
+            cells=by_cell(meanings / 4),
+            rows=by_row_and_word(meanings / 4).sum(2),
+            row_scores=by_row_and_word(scores).sum(2),
+            coverage=by_row_and_word(links.features[..., COVERAGE, None]),
+            named=by_cell(self.header_score(meanings).float())[:, 0],
+            evidence=by_cell(scores).squeeze(-1),
+        )
+
+    def _choose_row(
+        self, cells: Tensor, table: Cells, asked: _Asked, matches: _Matches, named: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """The log probability of each row, and that each column's order picked it."""
+        width = cells.shape[2]
+        columns = cells[:, 0] + _mean(cells[:, 1:], table.mask[:, 1:], 1)
+        rows = torch.cat([_greatest(cells, table.mask, 2), matches.rows], -1)
+        filters = (matches.row_scores + self.row_score(rows).float()).squeeze(-1)
+        operations = self._operations(columns, asked.prompt, asked.cues, named, table.places)
+        return (
+            (operations[..., None] + _picks(filters, table.places)).logsumexp(1),
+            operations[:, : width * _ENDS].unflatten(1, (width, _ENDS)).logsumexp(-1),
+        )
+
+    def _judge(
+        self, belief: Tensor, cells: Tensor, asked: _Asked, is_word: Tensor, matches: _Matches
+    ) -> Tensor:
+        """Whether the table has the answer shows in the words that the chosen row leaves over."""
         row_belief = belief.sum(2)[..., None]
-        explained = torch.cat([(row_belief[..., None] * linked).sum(1), linked[:, 0]], -1)
-        words = self.leftover_words(torch.cat([question, explained.to(question) * 4], -1))
+        in_row = (row_belief[..., None] * matches.coverage).sum(1)
+        explained = torch.cat([in_row, matches.coverage[:, 0]], -1).to(asked.words)
+        words = self.leftover_words(torch.cat([asked.words, explained * 4], -1))
         summary = [
-            prompt[:, 0],
-            _greatest(functional.gelu(words), question_mask, 1),
+            asked.prompt[:, 0],
+            _greatest(functional.gelu(words), is_word, 1),
             (belief[..., None] * cells).sum((1, 2)),
-            (row_belief * row_matches).sum(1),
+            (row_belief * matches.rows).sum(1),
             belief.flatten(1).max(1, keepdim=True).values,
         ]
-        kinds = self.kind(torch.cat(summary, -1).to(prompt)).float().log_softmax(-1)
-        return Selection(choice, evidence, orders, kinds)
+        return self.kind(torch.cat(summary, -1).to(asked.prompt)).float().log_softmax(-1)
 
     def _look_up(self, token_ids: Tensor) -> Tensor:
         """Word vectors. Training hides whole words, so that names are not learned by heart."""
