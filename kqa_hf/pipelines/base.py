@@ -1,18 +1,26 @@
 """What the pipelines share: real batches, and a processor that is saved with the model."""
 
 import os
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import nullcontext
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any, ClassVar
 
 import torch
+from accelerate import PartialState
+from accelerate.utils import gather_object
+from tqdm.auto import tqdm
 from transformers import Pipeline, PreTrainedModel
 
 from kqa_hf.errors import InputError
 from kqa_hf.models.saving import save_together
 from kqa_hf.models.sharing import upload
 from kqa_hf.models.staging import staged
+from kqa_hf.pipelines.threads import one_thread
+
+# Weights outside the embeddings. Above this, one operation is worth splitting among threads.
+_SMALL_MODEL = 25_000_000
 
 
 class BatchedPipeline(Pipeline):
@@ -29,9 +37,7 @@ class BatchedPipeline(Pipeline):
         self, inputs: Iterable[Any], batch_size: int | None = None, **options: Any
     ) -> list[Any]:
         """Return one result for each input, in order."""
-        size = batch_size or self._batch_size or self.default_batch_size
-        if size < 1:
-            raise InputError(f"batch_size must be 1 or more, not {size}")
+        size = self._size(batch_size)
         defaults = (self._preprocess_params, self._forward_params, self._postprocess_params)
         stages = [
             default | given
@@ -40,11 +46,46 @@ class BatchedPipeline(Pipeline):
         # A model that comes straight from `Trainer` still has its dropout on.
         if self.model.training:
             self.model.eval()
-        remaining = iter(inputs)
         results = []
-        while batch := list(islice(remaining, size)):
-            results += self.run_single(batch, *stages)
+        is_small_job = self.device.type == "cpu" and self._weights < _SMALL_MODEL
+        with one_thread() if is_small_job else nullcontext():
+            for batch in _batches(inputs, size):
+                results += self.run_single(batch, *stages)
         return results
+
+    def stream(
+        self, rows: Iterable[Any], *, progress: bool = True, **options: Any
+    ) -> Iterator[Any]:
+        """Yield a result for each row of a dataset, in order, holding one batch at a time.
+
+        Under `accelerate launch` or `torchrun`, every process must call this with the same rows.
+        Each answers its share, and each receives all the results.
+        """
+        is_shared = int(os.environ.get("WORLD_SIZE", 1)) > 1
+        state = PartialState(cpu=self.device.type == "cpu") if is_shared else None
+        rank, processes = (state.process_index, state.num_processes) if state else (0, 1)
+        size = self._size(options.get("batch_size"))
+        total = len(rows) if isinstance(rows, Sized) else None
+        with tqdm(total=total, unit="row", disable=not progress or rank > 0) as bar:
+            for batch in _batches(rows, size * processes):
+                share = batch[rank * size : (rank + 1) * size]
+                results = self(list(map(self.request_of, share)), **options)
+                yield from gather_object(results) if state else results
+                bar.update(len(batch))
+
+    def request_of(self, row: Any) -> Any:
+        """A dataset's row, as the pipeline takes it."""
+        return row
+
+    def _size(self, batch_size: int | None) -> int:
+        size = batch_size or self._batch_size or self.default_batch_size
+        if size < 1:
+            raise InputError(f"batch_size must be 1 or more, not {size}")
+        return size
+
+    @cached_property
+    def _weights(self) -> int:
+        return self.model.num_parameters(exclude_embeddings=True)
 
     def get_inference_context(self) -> Any:
         return torch.inference_mode
@@ -63,3 +104,9 @@ class BatchedPipeline(Pipeline):
         """Upload every model and processor, and a card, in one commit."""
         save = partial(self.save_pretrained, max_shard_size=max_shard_size)
         return upload(save, repo_id, card_of=self.model, **options)
+
+
+def _batches(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.compiler import is_exporting
 from torch.nn import functional
 from transformers import AutoModel, AutoModelForMaskedLM, initialization
 from transformers.utils import ModelOutput
@@ -12,6 +13,7 @@ from transformers.utils import ModelOutput
 from kqa_hf.models.saving import Float32Model
 from kqa_hf.models.tapas_prompt.configuration_tapas_prompt import TapasPromptConfig
 from kqa_hf.models.tapas_prompt.grid import CELL_FEATURES
+from kqa_hf.models.tapas_prompt.kernels import fast_linear_layers
 from kqa_hf.models.tapas_prompt.selector import (
     IMPOSSIBLE,
     Cells,
@@ -105,7 +107,9 @@ class TapasPromptPreTrainedModel(Float32Model):
     ) -> Any:
         if getattr(self.config.encoder, "type_vocab_size", 1) > 1:
             inputs["token_type_ids"] = token_type_ids
-        return self.encoder(inputs_embeds=embeddings + self.table_embeddings(table_ids), **inputs)
+        embeddings = embeddings + self.table_embeddings(table_ids)
+        with fast_linear_layers(embeddings):
+            return self.encoder(inputs_embeds=embeddings, **inputs)
 
 
 class TapasPromptForQA(TapasPromptPreTrainedModel):
@@ -163,7 +167,8 @@ class TapasPromptForQA(TapasPromptPreTrainedModel):
 
         assert cell_places is not None and cell_token_ids is not None and cell_features is not None
         is_question = token_roles == Role.QUESTION
-        length = int(is_question.any(0).nonzero().max()) + 1
+        # Stopping at the question's end only saves work, and an exported graph cannot.
+        length = None if is_exporting() else int(is_question.any(0).nonzero().max()) + 1
         question = Question(input_ids[:, :length], words[:, :length], is_question[:, :length])
         cell_words = self._summed_words(cell_token_ids)
         table = Cells(cell_places, cell_token_ids, cell_words, cell_features, token_cells)

@@ -148,3 +148,10 @@ def test_a_newer_format_is_refused():
 def test_bad_settings_are_named(tiny_encoders, settings, cause):
     with pytest.raises(InputError, match=cause):
         new_table_model(tiny_encoders["bert"], **settings)
+
+
+def test_inference_gives_the_scores_of_the_plain_kernels(ask, climate):
+    inputs = ask.processor(climate, QUESTION)
+    plain = ask.model(**inputs)
+    with torch.inference_mode():
+        torch.testing.assert_close(dict(ask.model(**inputs)), dict(plain), atol=1e-4, rtol=1e-4)

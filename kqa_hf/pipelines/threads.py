@@ -1,0 +1,56 @@
+"""Running a small network on a CPU that other work may be using too.
+
+torch splits each operation among its threads and waits for them all. A small network is hundreds
+of short operations, so one thread that has lost its core stalls every one of them. Here a pass
+stays on one thread, and whole passes run side by side.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Any, TypeVar
+
+import torch
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_threads_given_up = ContextVar("threads_given_up", default=1)
+
+
+@cache
+def _openmp() -> Any:
+    return ThreadpoolController().select(user_api="openmp")
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep the caller's torch operations on its own thread.
+
+    OpenMP's limit belongs to the thread that sets it, where `torch.set_num_threads` would also
+    reach threads that the user starts meanwhile.
+    """
+    # Asking first also sets torch up for a new thread, which would otherwise undo the limit.
+    token = _threads_given_up.set(torch.get_num_threads())
+    try:
+        with _openmp().limit(limits=1):
+            yield
+    finally:
+        _threads_given_up.reset(token)
+
+
+def side_by_side(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """Map inference over `items`, on as many threads as an enclosing `one_thread` gave up."""
+    workers = min(_threads_given_up.get(), len(items))
+    if workers < 2 or torch.is_autocast_enabled("cpu"):  # New threads would not inherit it.
+        return list(map(work, items))
+
+    def alone(item: Item) -> Result:
+        with one_thread(), torch.inference_mode():
+            return work(item)
+
+    with ThreadPoolExecutor(workers) as pool:
+        return list(pool.map(alone, items))

@@ -1,0 +1,129 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice
+from pathlib import Path
+
+import pytest
+import torch
+from datasets import Dataset
+
+import kqa_hf
+from kqa_hf.pipelines.threads import one_thread, side_by_side
+
+VALIDATION = Path(__file__).parents[1] / "data" / "validation"
+SHARDED = """
+import json, sys, torch, kqa_hf
+ask = kqa_hf.pipeline("table-question-answering")
+answered, request_of = [], ask.request_of
+ask.request_of = lambda row: answered.append(row) or request_of(row)
+answers = [each["answer"] for each in ask.stream(json.loads(sys.argv[1]), batch_size=2)]
+print(json.dumps([len(answered), answers]), flush=True)
+torch.distributed.barrier()
+torch.distributed.destroy_process_group()
+"""
+
+
+def stock(number):
+    table = [["품목", "수량"], ["볼펜", str(number)], ["토너", "999"]]
+    return {"table": table, "query": "볼펜의 수량은?"}
+
+
+def table_requests():
+    cases = map(json.loads, (VALIDATION / "questions.jsonl").read_text("utf-8").splitlines()[::8])
+    return [{"table": VALIDATION / "files" / c["file"], "query": c["question"]} for c in cases]
+
+
+def sentences():
+    return [
+        f"There is a {holder} with {amount} {color} items."
+        for holder in ("box", "tower")
+        for amount in ("exactly 2", "at least 3", "no")
+        for color in ("blue", "black", "yellow")
+    ]
+
+
+@pytest.fixture
+def two_threads():
+    usual = torch.get_num_threads()
+    torch.set_num_threads(2)
+    yield
+    torch.set_num_threads(usual)
+
+
+@pytest.mark.parametrize(
+    ("task", "requests"),
+    [("table-question-answering", table_requests()), ("semantic-parsing", sentences())],
+)
+def test_several_threads_get_the_answers_of_one(task, requests):
+    shared, interval = kqa_hf.pipeline(task), sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            together = list(pool.map(shared, requests))
+    finally:
+        sys.setswitchinterval(interval)
+    assert together == list(map(kqa_hf.pipeline(task), requests))
+
+
+def test_a_small_model_takes_one_thread_and_leaves_the_process_as_it_was(ask, two_threads):
+    seen = []
+
+    def look(*_):
+        with ThreadPoolExecutor(1) as pool:
+            seen.append((torch.get_num_threads(), pool.submit(torch.get_num_threads).result()))
+
+    with ask.model.register_forward_hook(look):
+        ask(stock(1))
+    assert seen == [(1, 2)]
+    assert torch.get_num_threads() == 2
+
+
+def test_passes_run_side_by_side_on_the_threads_given_up(two_threads):
+    both_running = threading.Barrier(2, timeout=30)
+
+    def work(item):
+        both_running.wait()
+        return item, torch.get_num_threads(), torch.is_grad_enabled()
+
+    with one_thread():
+        assert side_by_side(work, "abcd") == [(item, 1, False) for item in "abcd"]
+
+
+def test_a_stream_reads_one_batch_ahead(ask):
+    numbers = count()
+    answers = ask.stream(map(stock, numbers), batch_size=4, progress=False)
+    assert [each["answer"] for each in islice(answers, 6)] == list("012345")
+    assert next(numbers) == 8
+
+
+def test_a_dataset_streams_with_progress(ask, capsys):
+    data = Dataset.from_list([stock(number) for number in range(5)])
+    assert [each["answer"] for each in ask.stream(data, batch_size=2)] == list("01234")
+    printed = capsys.readouterr()
+    assert "5/5" in printed.err and not printed.out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
+def test_two_processes_share_a_stream():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    group = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(port), "GLOO_SOCKET_IFNAME": "lo"}
+    workers = [
+        subprocess.Popen(
+            [sys.executable, "-c", SHARDED, json.dumps([stock(number) for number in range(5)])],
+            env=os.environ | group | {"WORLD_SIZE": "2", "RANK": rank, "LOCAL_RANK": rank},
+            stdout=subprocess.PIPE,
+        )
+        for rank in "01"
+    ]
+    try:
+        lines = [worker.communicate(timeout=180)[0].splitlines()[-1] for worker in workers]
+    finally:
+        for worker in workers:
+            worker.kill()
+    assert list(map(json.loads, lines)) == [[3, list("01234")], [2, list("01234")]]
