@@ -1,6 +1,8 @@
 """The arguments of `kqa`. Nothing heavy is imported until they are known to be good."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -43,7 +45,7 @@ def _add_model(command: argparse.ArgumentParser) -> None:
 
 
 def _add_dataset(command: argparse.ArgumentParser) -> None:
-    command.add_argument("dataset", metavar="DATASET", help="a corpus's name, or your JSON Lines")
+    command.add_argument("dataset", metavar="DATASET", help="a corpus, your sheet or JSON Lines")
     command.add_argument("--data-dir", help="where the corpus is (default: $KQA_DATA, or download)")
     command.add_argument("--task", choices=TASKS, help="default: the task that the dataset is for")
     _add_model(command)
@@ -69,6 +71,13 @@ def build_parser() -> argparse.ArgumentParser:
     parse.add_argument("--json", action="store_true", help="print one JSON object")
     _add_model(parse)
 
+    story = commands.add_parser("story", help="answer questions about a story")
+    story.add_argument("file", metavar="FILE", help="a text file, or - for standard input")
+    story.add_argument("questions", nargs="+", type=_text, metavar="QUESTION")
+    story.add_argument("--json", action="store_true", help="print one JSON object a line")
+    story.add_argument("--min-score", type=float, help="give no answer below this score, 0 to 1")
+    _add_model(story)
+
     train = commands.add_parser("train", help="train a model; repeat the command to resume")
     _add_dataset(train)
     train.add_argument("--output", required=True, help="a new folder for the model")
@@ -78,16 +87,33 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument("--epochs", type=_positive(float))
     train.add_argument("--batch-size", type=_positive(int))
     train.add_argument("--learning-rate", type=_positive(float))
+    train.add_argument("--hold-out", type=float, metavar="SHARE", help="of table questions: 0.2")
     train.add_argument("--seed", type=int, default=0)
 
     evaluate = commands.add_parser("evaluate", help="score a model on a dataset")
     _add_dataset(evaluate)
     evaluate.add_argument("--split", help="default: validation, or the only split")
+
+    export = commands.add_parser("export", help="write the table reader as ONNX")
+    export.add_argument("output", metavar="FOLDER", help="a new folder for the graph and processor")
+    _add_model(export)
+
+    demo = commands.add_parser("demo", help="open a page to try the models on, on this machine")
+    demo.add_argument("--port", type=int, help="default: the first free one from 7860")
+    _add_model(demo)
     return parser
+
+
+def _collect_garbage_seldom() -> None:
+    """Walking torch's objects, as they load and again at exit, is a quarter of a short run."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(arguments)
+    if arguments is None:
+        _collect_garbage_seldom()
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     try:
         import_module(f"kqa_hf.cli.{args.command}").run(args)

@@ -15,6 +15,7 @@ __all__ = ["LOADERS", "load_dataset"]
 
 # "module:function" in this package, imported on use because `datasets` is slow to import.
 LOADERS = {
+    "babi": "babi:load",
     "korquad2_tables": "korquad2:load",
     "korwikitabular": "korwikitabular:load",
     "korwikitq": "korwikitq:load",
@@ -23,12 +24,13 @@ LOADERS = {
     "sqa": "sqa:load",
     "wtq": "wtq:load",
 }
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".parquet")
 
 
 def load_dataset(
     name: str | Path, data_dir: str | Path | None = None, **options: Any
 ) -> DatasetDict:
-    """Load a corpus by name, a JSON Lines file, or a folder of such files.
+    """Load a corpus by name, a sheet of questions, a .txt in bAbI's format, or JSON Lines.
 
     A corpus is read from `data_dir`, else from `$KQA_DATA`, else downloaded. The result holds
     the splits that were found. `options` go to the corpus's own loader.
@@ -39,6 +41,10 @@ def load_dataset(
             raise InputError(
                 f"'{path}' is neither a file, a folder nor a known dataset ({', '.join(LOADERS)})"
             )
-        return import_module(f"{__name__}.json_lines").load(path, **options)
+        if path.suffix.lower() == ".txt":
+            return load_dataset("babi", files=path, **options)
+        is_sheet = path.is_file() and path.suffix.lower() in _SHEETS
+        module = "question_sheets" if is_sheet else "json_lines"
+        return import_module(f"{__name__}.{module}").load(path, **options)
     module, function = LOADERS[str(name)].split(":")
     return getattr(import_module(f"{__name__}.{module}"), function)(data_dir, **options)

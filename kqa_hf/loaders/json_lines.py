@@ -1,6 +1,6 @@
 """A user's own table questions, one JSON object a line."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,7 @@ _SUFFIXES = [".jsonl", ".ndjson", ".json"]
 def load(path: Path) -> DatasetDict:
     """Load a file as the train split, or a folder's train, validation and test files."""
     files = _split_files(path) if path.is_dir() else {"train": path}
-    return DatasetDict({split: _load_file(file) for split, file in files.items()})
+    return DatasetDict({split: questions_of(file, _read(file)) for split, file in files.items()})
 
 
 def _split_files(folder: Path) -> dict[str, Path]:
@@ -42,8 +42,9 @@ def _split_files(folder: Path) -> dict[str, Path]:
     return files
 
 
-def _load_file(path: Path) -> Dataset:
-    dataset = build_split(path.name, _read(path))
+def questions_of(path: Path, examples: Iterable[Example | Skipped]) -> Dataset:
+    """The split that a user's file makes, which must not be empty."""
+    dataset = build_split(path.name, examples)
     if not len(dataset):
         raise InputError(f"{path} holds no question with an answer")
     return dataset
@@ -54,16 +55,23 @@ def _read(path: Path) -> Iterator[Example | Skipped]:
     def read_tables(name: str, sheet: str | None) -> list[Table]:
         return as_tables(path.parent / Path(name).expanduser(), sheet=sheet)
 
-    return read_numbered_records(
-        path, lambda record, number: _example(record, f"{path.stem}-{number}", read_tables)
-    )
+    def convert(record: Record, number: int) -> Example | Skipped:
+        _question(record)  # A line with no question is told that first.
+        return as_example(record, f"{path.stem}-{number}", _table(record, read_tables))
+
+    return read_numbered_records(path, convert)
 
 
-def _example(record: Record, default_id: str, read_tables: TableReader) -> Example | Skipped:
+def _question(record: Record) -> str:
     question = _field(record, "question", "query")
     if not isinstance(question, str) or not clean(question):
         raise InputError(f"the question must be text that is not empty, got {question!r}")
-    table = _table(record, read_tables)
+    return clean(question)
+
+
+def as_example(record: Record, default_id: str, table: Table) -> Example | Skipped:
+    """A user's record about this table."""
+    question = _question(record)
     header, rows = header_and_rows([table.header, *table.rows])
     answers = _answers(_field(record, "answers", "answer"))
     if not any(answers):
@@ -79,7 +87,7 @@ def _example(record: Record, default_id: str, read_tables: TableReader) -> Examp
         start = -1
     return Example(
         id=clean(record.get("id")) or default_id,
-        question=clean(question),
+        question=question,
         title=clean(record.get("title")) or clean(table.title),
         header=header,
         rows=rows,

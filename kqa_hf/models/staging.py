@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 from kqa_hf.errors import StorageError
 
 _WEIGHTS = re.compile(r"model(-\d{5}-of-\d{5})?\.safetensors(\.index\.json)?")
+# safetensors, tokenizers and torch report a failed write only in their errors' text.
+_WRITE_FAILURE = re.compile(r"\(os error|file write failed|inline_container.* unexpected pos")
 # Users write in these, so a save only ever creates them.
 _USERS_FILES = ("README.md", ".gitignore")
 
@@ -17,18 +19,24 @@ _USERS_FILES = ("README.md", ".gitignore")
 @contextmanager
 def staged(folder: str | os.PathLike[str]) -> Iterator[Path]:
     """Give an empty folder to write in. Its files move to `folder` once all are on the disk."""
-    try:
+    with storing_in(folder):
         Path(folder).mkdir(parents=True, exist_ok=True)
         # `Trainer` uploads no name that starts with "_", should a kill leave this behind.
         with TemporaryDirectory(prefix="_saving-", dir=folder) as stage:
             yield Path(stage)
             _move_files(Path(stage), Path(folder))
+
+
+@contextmanager
+def storing_in(folder: str | os.PathLike[str]) -> Iterator[None]:
+    """Turn a failure to write, such as a full disk, into one line."""
+    try:
+        yield
     except Exception as error:
         cause = error.__cause__ if isinstance(error, StorageError) else error
-        # safetensors and tokenizers report the system's errors only in their text.
-        if not isinstance(cause, OSError) and "(os error" not in str(cause):
+        if not isinstance(cause, OSError) and not _WRITE_FAILURE.search(str(cause)):
             raise
-        reason = getattr(cause, "strerror", None) or cause
+        reason = getattr(cause, "strerror", None) or str(cause).splitlines()[0]
         raise StorageError(f"cannot save to {os.fspath(folder)}: {reason}") from cause
 
 

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,6 +13,8 @@ import torch
 from transformers import Trainer, TrainingArguments
 
 from kqa_hf.errors import InputError
+from kqa_hf.models.saving import save_together
+from kqa_hf.models.staging import staged, storing_in
 
 
 @dataclass(frozen=True)
@@ -29,26 +32,27 @@ class Run:
     batch_size: int | None = None
     learning_rate: float | None = None
     seed: int = 0
+    hold_out: float | None = None
 
     def claim_output(self) -> None:
         """Take the output folder, unless it holds anything but an unfinished start of this run."""
         folder = Path(self.output)
         record = _progress_folder(self.output) / "run.json"
-        settings = asdict(self) | {"output": None}
+        settings = _given(asdict(self) | {"output": None})
         if record.is_file():
-            if json.loads(record.read_text("utf-8")) != settings:
+            if _given(json.loads(record.read_text("utf-8"))) != settings:
                 raise InputError(
                     f"{folder} holds an unfinished run with other settings (see {record}): "
                     "repeat its command, or choose another --output"
                 )
         elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise InputError(f"{folder} is not an empty folder: choose another --output")
-        record.parent.mkdir(parents=True, exist_ok=True)
-        record.write_text(json.dumps(settings), "utf-8")
+        else:
+            with staged(record.parent) as stage:
+                (stage / record.name).write_text(json.dumps(settings), "utf-8")
 
     def arguments(self, **task_defaults: Any) -> TrainingArguments:
         """Claim the output, and return `Trainer`'s arguments: ours, the task's, the user's."""
-        self.claim_output()
         ours = {
             "output_dir": str(_progress_folder(self.output)),
             "seed": self.seed,
@@ -67,8 +71,10 @@ class Run:
             "per_device_train_batch_size": self.batch_size,
             "learning_rate": self.learning_rate,
         }
-        chosen = {name: value for name, value in users.items() if value is not None}
-        return TrainingArguments(**ours | task_defaults | chosen)
+        arguments = TrainingArguments(**ours | task_defaults | _given(users))
+        with arguments.main_process_first(local=False, desc="claiming the output"):
+            self.claim_output()
+        return arguments
 
 
 def has_fast_bfloat16() -> bool:
@@ -78,18 +84,30 @@ def has_fast_bfloat16() -> bool:
     return not torch.accelerator.is_available() and torch.cpu._is_avx512_bf16_supported()
 
 
-def fit(trainer: Trainer, run: Run) -> None:
+def fit(trainer: Trainer, run: Run, before_saving: Callable[[], Any] = lambda: None) -> None:
     """Train from the last whole checkpoint, if any, then save the model in `run.output`."""
     progress = _progress_folder(run.output)
-    # `Trainer` writes its state last, so a checkpoint without one was cut short.
-    whole = [state.parent for state in progress.glob("checkpoint-*/trainer_state.json")]
+    whole = filter(_is_whole, progress.glob("checkpoint-*"))
     last = max(whole, key=lambda folder: int(folder.name.split("-")[1]), default=None)
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), storing_in(run.output):
         trainer.train(resume_from_checkpoint=str(last) if last else None)
     if trainer.is_world_process_zero():
-        trainer.model.save_pretrained(run.output)
-        trainer.processing_class.save_pretrained(run.output)
+        before_saving()
+        save_together(trainer.model, trainer.processing_class, run.output)
         shutil.rmtree(progress)
+    trainer.accelerator.wait_for_everyone()
+
+
+def _is_whole(checkpoint: Path) -> bool:
+    """`Trainer` writes its state last, so a checkpoint without all of it was cut short."""
+    try:
+        return bool(json.loads((checkpoint / "trainer_state.json").read_bytes()))
+    except (OSError, ValueError):
+        return False
+
+
+def _given(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}
 
 
 def _progress_folder(output: str) -> Path:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -18,10 +19,12 @@ from kqa_hf.models.tapas_prompt import TapasPromptForQA, new_table_model
 from kqa_hf.models.tapas_prompt.templates import MASK, resolve_template
 from kqa_hf.pipelines import pipeline
 from kqa_hf.tables import Table
+from kqa_hf.training.holding_out import hold_out
 from kqa_hf.training.runs import Run, fit
 
 # Layers that start from nothing need larger steps than a pre-trained encoder.
 _NEW_LAYER_SPEED, _NEW_EMBEDDING_SPEED = 15, 5
+_FINE_TUNING_EXAMPLES = 3000
 
 
 def train(run: Run) -> dict[str, Any]:
@@ -33,9 +36,31 @@ def train(run: Run) -> dict[str, Any]:
     model, processor = _starting_point(run, is_pretraining)
     if is_pretraining:
         return {"model": run.output, "loss": pretrain(model, processor, examples, run)}
-    fit_reader(model, processor, examples, run, num_train_epochs=3, learning_rate=3e-5)
-    figures = score(model, processor, data["validation"]) if "validation" in data else {}
-    return {"model": run.output} | figures
+    if run.encoder or run.configuration:
+        rest, held_out = _training_and_held_out(data, replace(run, hold_out=run.hold_out or 0))
+        fit_reader(model, processor, rest, run, num_train_epochs=3, learning_rate=3e-5)
+        return {"model": run.output} | (score(model, processor, held_out) if held_out else {})
+    return {"model": run.output} | _fine_tune(model, processor, data, run)
+
+
+def _fine_tune(model: Any, processor: Any, data: DatasetDict, run: Run) -> dict[str, Any]:
+    """Go on training a reader, and return its held-out figures, with those from before."""
+    rest, held_out = _training_and_held_out(data, run)
+    # Three passes over a few hundred questions would be too few steps to learn their words.
+    epochs = min(max(_FINE_TUNING_EXAMPLES // len(rest), 3), 10)
+    settings = {"num_train_epochs": epochs, "learning_rate": 5e-5}
+    if held_out is None:
+        fit_reader(model, processor, rest, run, **settings)
+        return {}
+    before = score(model, processor, held_out)
+    fit_reader(model, processor, rest, run, **settings)
+    return {"trained_on": len(rest), "before": before} | score(model, processor, held_out)
+
+
+def _training_and_held_out(data: DatasetDict, run: Run) -> tuple[Dataset, Dataset | None]:
+    if len(data.get("validation", ())) and not run.hold_out:
+        return data["train"], data["validation"]
+    return hold_out(data["train"], run.hold_out, run.seed)
 
 
 def pretrain(model: Any, processor: Any, tables: Iterable[Mapping[str, Any]], run: Run) -> float:
@@ -94,18 +119,21 @@ def evaluate(
     return {"split": split} | score(model, None, _split(data, split))
 
 
-def best_guesses(model: Any, processor: Any, examples: Dataset) -> list[str]:
-    """The reader's best guess for each example, asked without its table's title."""
+def best_guesses(model: Any, processor: Any, examples: Dataset, **options: Any) -> list[str]:
+    """The pipeline's best guess for each example, asked without its table's title."""
     requests = (
         {"table": Table(example["header"], example["rows"]), "query": example["question"]}
         for example in _progress(examples, "Answering")
     )
-    answers = pipeline("table-question-answering", model, processor)(requests, min_score=0)
+    answers = pipeline("table-question-answering", model, processor, **options)(
+        requests, min_score=0
+    )
     return [answer["answer"] for answer in answers]
 
 
-def score(model: Any, processor: Any, examples: Dataset) -> dict[str, Any]:
-    texts = best_guesses(model, processor, examples)
+def score(model: Any, processor: Any, examples: Dataset, **options: Any) -> dict[str, Any]:
+    """Score best guesses. `options` go to the pipeline."""
+    texts = best_guesses(model, processor, examples, **options)
     items, levels = list(examples["answers"]), list(examples["level"])
     korquad = load_metric("korquad")
 
