@@ -1,0 +1,59 @@
+"""The table network as an ONNX graph, made from its one definition."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+from onnx_ir.passes.common import ClearMetadataAndDocStringPass
+from onnxscript import opset18 as op
+
+from kqa_hf.models.tapas_prompt.modeling_tapas_prompt import TapasPromptForQA
+from kqa_hf.models.tapas_prompt.processing_tapas_prompt import TapasPromptProcessor
+from kqa_hf.tables import Table
+
+# Tracing fixes an axis of size 1 and may tie two of one size, so this example has neither.
+_TABLE = Table(["city", "year", "rain"], [[f"town {n}", 2020 + n, 7 * n] for n in range(4)])
+_QUESTIONS = ["How much rain fell in town 2 in 2022?", "Which city had the most rain?"]
+_AXES = {
+    "cell_": ("batch", "rows", "columns"),
+    "link_": ("batch", "links"),
+    "": ("batch", "tokens"),
+}
+
+
+def export_onnx(model: TapasPromptForQA, processor: TapasPromptProcessor, path: Path) -> None:
+    """Write a graph from the processor's inputs to the model's outputs, under their own names."""
+    inputs = processor.pad([processor.windows(_TABLE, question)[0] for question in _QUESTIONS])
+    with torch.no_grad(), warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            model,
+            kwargs=inputs,
+            output_names=list(model(**inputs)),
+            dynamic_shapes={name: dict(enumerate(_axes(name))) for name in inputs},
+            custom_translation_table={
+                torch.ops.aten.remainder.Scalar: _remainder,
+                torch.ops.aten.sort.stable: _stable_sort,
+            },
+            opset_version=op.version,
+            verbose=False,
+        )
+    assert program is not None
+    # Each node's notes hold a stack trace, with the paths of the machine that made the file.
+    ClearMetadataAndDocStringPass()(program.model)
+    program.save(path)
+
+
+def _axes(name: str) -> tuple[str, ...]:
+    return next(axes for prefix, axes in _AXES.items() if name.startswith(prefix))
+
+
+def _remainder(self: Any, other: Any) -> Any:
+    """torch's own translation takes no divisor that depends on a shape."""
+    return op.Mod(self, other)
+
+
+def _stable_sort(self: Any, stable: bool = True, dim: int = -1, descending: bool = False) -> Any:
+    """ONNX's TopK keeps equal values in their order."""
+    size = op.Gather(op.Shape(self), [dim])
+    return op.TopK(self, size, axis=dim, largest=descending)
