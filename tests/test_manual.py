@@ -26,11 +26,11 @@ def test_the_python_examples_run(page, climate, tmp_path, monkeypatch):
 
 
 LAYERS = [
-    {"cli"},
+    {"cli", "demo"},
     {"pipelines", "training", "loaders", "metrics"},
     {"models"},
     {"languages"},
-    {"tables", "programs"},
+    {"tables", "programs", "stories"},
 ]
 
 

@@ -1,0 +1,1 @@
+"""A page to try the models on. It needs the `demo` extra."""
