@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import transformers
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
-from transformers import PreTrainedTokenizerFast, set_seed
+from transformers import PreTrainedTokenizerFast
 
 from kqa_hf.errors import InputError
 from kqa_hf.models.typed_seq2seq.configuration_typed_seq2seq import TypedSeq2SeqConfig
@@ -63,7 +64,7 @@ def new_parser(
         pad_token_id=tokenizer.pad_token_id,
         **settings,
     )
-    set_seed(seed)
+    transformers.set_seed(seed)  # Named late, as its module imports peft.
     model = TypedSeq2SeqParser(config)
     model.new_processor = processor
     return model, processor

@@ -11,7 +11,6 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 from torch.utils.data import Dataset
-from transformers import TrainerCallback
 
 from kqa_hf.errors import InputError
 from kqa_hf.models.typed_seq2seq.batching import Encoded
@@ -108,14 +107,13 @@ class SampledDataset(Dataset[Encoded]):
             return self._draw(index, rng)
 
 
-class SetEpoch(TrainerCallback):
-    """Tells the dataset its epoch, which accelerate omits after a resume or in many processes."""
+def __getattr__(name: str) -> Any:
+    """`SetEpoch` loads on first use: its base imports peft, which may be what is importing us."""
+    if name != "SetEpoch":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from kqa_hf.models.typed_seq2seq.epochs import SetEpoch
 
-    def __init__(self, dataset: SampledDataset) -> None:
-        self._dataset = dataset
-
-    def on_epoch_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        self._dataset.set_epoch(int(state.epoch or 0))
+    return SetEpoch
 
 
 class LengthGrouped(Dataset[Encoded]):
