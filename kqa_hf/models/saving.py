@@ -127,6 +127,14 @@ class PortableProcessor(_Saved, ProcessorMixin):
     """A processor whose folder loads anywhere, and that refuses slips in its settings."""
 
     @classmethod
+    def get_processor_dict(cls, name: Folder, **kwargs: Any) -> Any:
+        settings, unused = super().get_processor_dict(name, **kwargs)
+        # The library would go on with default settings, which may not be the model's.
+        if not settings:
+            raise InputError(f"{os.fspath(name)!r} has no processor: save it beside the model")
+        return settings, unused
+
+    @classmethod
     def from_dict(cls, processor_dict: dict[str, Any], **kwargs: Any) -> Any:
         types = {name: each.annotation for name, each in signature(cls).parameters.items()}
         refuse_misspellings(cls, processor_dict | kwargs, types)
