@@ -56,7 +56,7 @@ def records_to_rows(records: list[Any]) -> tuple[list[Any], list[list[Any]]]:
 
 def _from_frame(frame: Any) -> Table:
     header = [_joined(name) for name in frame.columns]
-    columns = [_cells(frame.iloc[:, index]) for index in range(len(header))]
+    columns = [_cells(series) for _, series in frame.items()]
     # An index that is named, or is not row numbers, is data. It goes last, so `iloc` still fits.
     for level, name in enumerate(frame.index.names):
         labels = frame.index.get_level_values(level)

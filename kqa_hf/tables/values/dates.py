@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from kqa_hf.tables.values.marks import bare_value
@@ -70,6 +71,7 @@ _SPELLINGS = [
         rf"{_YEAR}(?:년도?)?[ .]{{0,2}}(?P<half>[상하])반기",
     ]
 ]
+_DIGIT = re.compile(r"\d")
 _THREE_PARTS = re.compile(r"(\d\d?) ?([-./]) ?(\d\d?) ?\2 ?(\d{4}|\d\d?)\.?")
 # Spellings that are numbers or scores, unless the column is known to hold dates.
 _TERSE = [
@@ -99,26 +101,32 @@ def read_date(text: str, order: str = "ymd", terse: bool = False) -> Date | None
 
     With no order such a cell is None. `terse` also admits `20240302`, `2024.03`, `2024` and `3/2`.
     """
+    return _first_reading(text, [order] if order else [], terse)
+
+
+def read_any_date(text: str, terse: bool = False) -> Date | None:
+    """A cell under the first order that makes it a date."""
+    return _first_reading(text, ORDERS, terse)
+
+
+def _first_reading(text: str, orders: Sequence[str], terse: bool) -> Date | None:
     text, seconds = split_clock(text)
     text = bare_value(text)
+    if not _DIGIT.search(text):
+        return None
     if not _SPELLINGS[0].fullmatch(text):
         text = _WEEKDAY.sub("", text)
     for spelling in _SPELLINGS + _TERSE if terse else _SPELLINGS:
         if (match := spelling.fullmatch(text)) and (date := _date(match.groupdict(), seconds)):
             return date
-    if not order:
-        return None
     if match := _THREE_PARTS.fullmatch(text):
-        parts = dict(zip(order, match.group(1, 3, 4), strict=True))
-        return _date(parts, seconds) if len(parts["y"]) > 1 else None
-    if terse and (match := _TWO_PARTS.fullmatch(text)):
-        return _date(dict(zip(order.replace("y", ""), match.groups(), strict=True)), seconds)
-    return None
-
-
-def read_any_date(text: str, terse: bool = False) -> Date | None:
-    """A cell under the first order that makes it a date."""
-    return next(filter(None, (read_date(text, order, terse) for order in ORDERS)), None)
+        readings = [dict(zip(order, match.group(1, 3, 4), strict=True)) for order in orders]
+        readings = [parts for parts in readings if len(parts["y"]) > 1]
+    elif terse and (match := _TWO_PARTS.fullmatch(text)):
+        readings = [dict(zip(o.replace("y", ""), match.groups(), strict=True)) for o in orders]
+    else:
+        return None
+    return next(filter(None, (_date(parts, seconds) for parts in readings)), None)
 
 
 def split_clock(text: str) -> tuple[str, float]:
