@@ -51,6 +51,10 @@ def key_of(text: str) -> str:
     return "".join(text.lower().split())
 
 
+def read_toml(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text("utf-8"))
+
+
 @cache
 def families() -> dict[str, Family]:
     return {
@@ -61,12 +65,6 @@ def families() -> dict[str, Family]:
         )
         for name, fields in _read("headers.toml")["families"].items()
     }
-
-
-@cache
-def cell_words() -> list[list[str]]:
-    """The sets of words for one value of a cell."""
-    return list(map(_split, _read("cells.toml")["same"]))
 
 
 def find_terms(text: str) -> list[Term]:
@@ -87,6 +85,11 @@ def find_terms(text: str) -> list[Term]:
 def synonyms(key: str) -> frozenset[str]:
     """The keys of the other words for a cell's value."""
     return _index().same.get(key, frozenset())
+
+
+def words_for(key: str) -> list[str]:
+    """The other words for a cell's value, as they are written."""
+    return _index().written.get(key, [])
 
 
 @lru_cache(maxsize=1 << 14)
@@ -122,7 +125,7 @@ def relatives(header: str) -> Mapping[str, Closeness]:
 class _Index:
     def __init__(self) -> None:
         self.named: dict[str, list[tuple[Family, list[str]]]] = defaultdict(list)
-        self.same: dict[str, frozenset[str]] = {}
+        self.written: dict[str, list[str]] = {}
         self.endings = {end: family for family in families().values() for end in family.endings}
         words = _split(";".join(_read("headers.toml")["kinds"].values()))
         for family in families().values():
@@ -130,10 +133,10 @@ class _Index:
             for names in family.names:
                 for name in names:
                     self.named[key_of(name)].append((family, names))
-        for same in cell_words():
-            keys = frozenset(map(key_of, same))
-            for key in keys:
-                self.same[key] = self.same.get(key, frozenset()) | keys - {key}
+        for same in map(_split, _read("cells.toml")["same"]):
+            for word in same:
+                self.written.setdefault(key_of(word), []).extend(w for w in same if w != word)
+        self.same = {key: frozenset(map(key_of, same)) for key, same in self.written.items()}
         self.keys = {*map(key_of, words), *self.named, *self.same}
         self.prefixes = {key[: n + 1] for key in self.keys for n in range(len(key))}
 
@@ -143,7 +146,7 @@ _index = cache(_Index)
 
 @cache
 def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
+    return read_toml(Path(__file__).with_name(name))
 
 
 def _split(words: str) -> list[str]:

@@ -13,7 +13,7 @@ from kqa_hf.training.practice.lexicon import CONCEPTS, DOMAINS, Concept
 from kqa_hf.training.practice.phrases import choose, fill
 
 _NUMBER = re.compile(r"#([,.]?)(\d+)-(\d+)(?:~(?=[,0]))?")
-_NAME = re.compile(r"@([a-z]+)")
+_NAME = re.compile(r"@([a-z_]+)")
 _DATES = "{y}-{m:02}-{d:02};{y}.{m:02}.{d:02};{y}년 {m}월 {d}일;{y}/{m:02}/{d:02};{y}. {m}. {d}."
 _UNITS = {
     "price": "원",
@@ -60,7 +60,7 @@ def invent_list(
             name += " " * english + f"({unit})"
         header.append(name)
     height = random.randint(4, 14)
-    columns = [_column(concept.values, height, random, english) for concept in concepts]
+    columns = [invent_column(concept.values, height, random, english) for concept in concepts]
     for name, cells in zip(header, columns, strict=True):
         if name.endswith(")"):  # The header gives the unit, so the cells do not.
             cells[:] = [re.sub(r"(?<=\d)[^\d,.].*", "", cell) for cell in cells]
@@ -76,7 +76,7 @@ def invent_matches(random: Random) -> tuple[Table, list[Concept]]:
     header = [next(sides) if c.name == "team" else fill(c.headers, random) for c in concepts]
     height, teams = random.randint(4, 12), fill("@foreign;@country;@town FC", random)
     patterns = [teams if concept.name == "team" else concept.values for concept in concepts]
-    columns = [_column(pattern, height, random, False) for pattern in patterns]
+    columns = [invent_column(pattern, height, random, False) for pattern in patterns]
     return Table(header, zip(*columns, strict=True)), concepts
 
 
@@ -104,9 +104,11 @@ def invent_matrix(random: Random) -> Table:
     else:
         concept = CONCEPTS[fill("branch;area_name;product;student;department;company", random)]
         corner = fill(concept.headers, random)
-        names = list(dict.fromkeys(_column(concept.values, random.randint(4, 10), random, False)))
+        names = list(
+            dict.fromkeys(invent_column(concept.values, random.randint(4, 10), random, False))
+        )
     pattern = fill("#,100-99000;#10-100;#.0-60", random)
-    rows = [[name, *_column(pattern, len(axis), random, False)] for name in names]
+    rows = [[name, *invent_column(pattern, len(axis), random, False)] for name in names]
     if random.random() < 0.3:
         sums = [sum(float(row[n + 1].replace(",", "")) for row in rows) for n in range(len(axis))]
         rows.append([fill("합계;계;총계", random), *(f"{total:,.10g}" for total in sums)])
@@ -118,20 +120,28 @@ def invent_matrix(random: Random) -> Table:
         ]
     elif random.random() < 0.4:
         group = CONCEPTS[fill("category;department;area_name;owner", random)]
-        added = [fill(group.headers, random), *_column(group.values, len(rows), random, False)]
+        added = [
+            fill(group.headers, random),
+            *invent_column(group.values, len(rows), random, False),
+        ]
         lines = [[line[0], cell, *line[1:]] for line, cell in zip(lines, added, strict=True)]
     return Table(lines[0], lines[1:])
 
 
-def _column(patterns: str, height: int, random: Random, english: bool) -> list[str]:
+def invent_column(
+    patterns: str, height: int, random: Random, english: bool, step: int = 0
+) -> list[str]:
+    """Cells of one pattern. Dates lie about `step` days apart."""
     pattern = random.choice(patterns.split(";"))
     spelling = random.choice(_DATES.split(";")[: 2 if english else None])
-    step = random.choice([1, 3, 40, 900])
+    step = step or random.choice([1, 3, 40, 900])
     start = date(random.randint(1950 if step > 40 else 2005, 2024), random.randint(1, 12), 1)
-    days = [start + timedelta(day) for day in random.sample(range(step * height), height)]
-    if random.random() < 0.6 or "@years" in pattern or "@dates" in pattern:
-        days.sort(reverse=random.random() < 0.2)
-    years = sorted(random.sample(range(start.year - 20, start.year + 5), height))
+    days, years = [], []
+    if "@date" in pattern or "@year" in pattern:
+        days = [start + timedelta(day) for day in random.sample(range(step * height), height)]
+        if random.random() < 0.6 or "@years" in pattern or "@dates" in pattern:
+            days.sort(reverse=random.random() < 0.2)
+        years = sorted(random.sample(range(start.year - max(20, height), start.year + 5), height))
 
     def spell(day: date) -> str:
         return spelling.format(y=day.year, m=day.month, d=day.day)
@@ -140,17 +150,24 @@ def _column(patterns: str, height: int, random: Random, english: bool) -> list[s
         value = random.randint(int(found[2]), int(found[3]))
         return {",": f"{value:,}", ".": f"{value}.{random.randint(0, 9)}", "": str(value)}[found[1]]
 
+    def name(key: str, row: int) -> str:
+        match key:
+            case "count":
+                return str(row + 1)
+            case "year":
+                return str(years[row])
+            case "years":
+                return f"{years[row]}년 ~ {years[row] + random.randint(1, 4)}년"
+            case "date":
+                return spell(days[row])
+            case "dates":
+                return f"{spell(days[row])} ~ {spell(days[row] + timedelta(step))}"
+        return (english and DOMAINS["english_names"].get(key)) or DOMAINS["names"][key]
+
     def cell(row: int) -> str:
-        known = {
-            "count": str(row + 1),
-            "year": str(years[row]),
-            "years": f"{years[row]}년 ~ {years[row] + random.randint(1, 4)}년",
-            "date": spell(days[row]),
-            "dates": f"{spell(days[row])} ~ {spell(days[row] + timedelta(step))}",
-        }
         text = choose(pattern, random)
         while _NAME.search(text):
-            text = choose(_NAME.sub(lambda n: (known | DOMAINS["names"])[n[1]], text), random)
+            text = choose(_NAME.sub(lambda found: name(found[1], row), text), random)
         text = _NUMBER.sub(number, text)
         if english and re.search("[가-힣]", text):
             digits = re.match(r"[\d,.]+", text)

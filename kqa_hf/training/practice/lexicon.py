@@ -1,12 +1,11 @@
 """The concepts and domains that practice questions draw on."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from kqa_hf.tables.lexicon import families
+from kqa_hf.tables.lexicon import families, read_toml
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Concept:
 
 
 def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
+    return read_toml(Path(__file__).with_name(name))
 
 
 def _concept(name: str, fields: dict[str, Any]) -> Concept:

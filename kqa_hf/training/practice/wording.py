@@ -13,6 +13,26 @@ from kqa_hf.training.practice.phrases import fill
 _ORDERED_VALUES = re.compile(r"[\[|\]\-제]*(#|@count|@date|@year)")
 
 
+def mention(text: str, among: Sequence[str], random: Random) -> str:
+    """A cell as a person would say it, so that it is still told from the others `among` it."""
+    if day := re.fullmatch(r"(\d{4})[-./] ?(\d\d?)[-./] ?(\d\d?)\.?", text):
+        y, m, d = (str(int(part)) for part in day.groups())
+        spellings = "{y}년 {m}월 {d}일;{y}년 {m}월 {d}일;{m}월 {d}일;{m}월 {d}일;{t}"
+        return fill(spellings, random, y=y, m=m, d=d, t=text)
+    if year := re.fullmatch(r"((?:19|20)\d\d)년?", text):
+        return year[1][2 * (random.random() < 0.08) :] + fill("년;년;년;년도", random)
+    if random.random() < 0.85 and (spoken := re.match(r"[^(\u3040-\u9fff]{2,}", text)):
+        text = spoken[0].strip()
+    text = text.replace(" ~ ", fill("부터 ;에서 ; ~ ", random))
+    words = text.split()
+    if len(words) > 5 or (len(words) > 1 and random.random() < 0.12):
+        start = random.randrange(len(words))
+        part = " ".join(words[start : start + 3])
+        if len(part) > 1 and sum(part in t for t in among) == 1:
+            return part
+    return text.replace(" ", "") if random.random() < 0.08 else text
+
+
 class Wording:
     """Words for a table. `concepts` default to those that its headers name."""
 
@@ -71,23 +91,7 @@ class Wording:
 
     def mention(self, row: int, column: int) -> str:
         """A cell as a person would say it."""
-        text = self.table.rows[row][column]
-        if day := re.fullmatch(r"(\d{4})[-./] ?(\d\d?)[-./] ?(\d\d?)\.?", text):
-            y, m, d = (str(int(part)) for part in day.groups())
-            spellings = "{y}년 {m}월 {d}일;{y}년 {m}월 {d}일;{m}월 {d}일;{m}월 {d}일;{t}"
-            return fill(spellings, self.random, y=y, m=m, d=d, t=text)
-        if year := re.fullmatch(r"((?:19|20)\d\d)년?", text):
-            return year[1][2 * self.chance(0.08) :] + fill("년;년;년;년도", self.random)
-        if self.chance(0.85) and (spoken := re.match(r"[^(\u3040-\u9fff]{2,}", text)):
-            text = spoken[0].strip()
-        text = text.replace(" ~ ", fill("부터 ;에서 ; ~ ", self.random))
-        words = text.split()
-        if len(words) > 5 or (len(words) > 1 and self.chance(0.12)):
-            start = self.random.randrange(len(words))
-            part = " ".join(words[start : start + 3])
-            if len(part) > 1 and sum(part in t for t in self.table.columns[column].texts) == 1:
-                return part
-        return text.replace(" ", "") if self.chance(0.08) else text
+        return mention(self.table.rows[row][column], self.table.columns[column].texts, self.random)
 
     def noun(self) -> str:
         """What a row is."""

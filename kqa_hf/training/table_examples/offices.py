@@ -1,0 +1,274 @@
+"""Invented registers, ledgers and infoboxes."""
+
+import calendar
+import re
+from itertools import product
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from kqa_hf.tables import Table
+from kqa_hf.tables.lexicon import key_of, read_toml
+from kqa_hf.tables.values.numbers import parse_number
+from kqa_hf.training.practice.invented import invent_column
+from kqa_hf.training.practice.phrases import fill
+from kqa_hf.training.table_examples.meanings import IDLE_ACTS, Meaning, all_meanings, meaning_of
+from kqa_hf.training.table_examples.topics import Field, Layout, Topic, could_be_missed
+
+SCHEMAS = read_toml(Path(__file__).with_name("schemas.toml"))
+_SPEC = re.compile(r"(?P<name>[^=>]+)(?:=(?P<cells>\w+))?(?:>(?P<alias>.+))?")
+_SPARE = 3
+
+
+class Plan(NamedTuple):
+    """A column to be invented."""
+
+    header: str
+    meaning: Meaning
+    pattern: str
+
+
+def plan_column(spec: str, random: Random, english: bool) -> Plan | None:
+    """A column as a schema writes it; None if it has no name in this language."""
+    found = _SPEC.fullmatch(spec)
+    assert found, spec
+    named = meaning_of(found["name"])
+    meaning = meaning_of(found["alias"]) if found["alias"] else named
+    names = named.names(english)
+    if not names:
+        return None
+    own = found["name"].rpartition(":")[2].replace("_", " ")
+    header = random.choice(names) if random.random() < 0.5 else names[0] if english else own
+    if english:
+        header = (
+            header if header.isupper() else random.choice([header.title(), header.capitalize()])
+        )
+    elif random.random() < 0.5:
+        header = header.replace(" ", "")
+    pattern = f"@{found['cells']}" if found["cells"] else (english and meaning.english_values)
+    return Plan(header, meaning, pattern or meaning.values)
+
+
+def invent_office_table(random: Random, english: bool, is_ledger: bool) -> Topic:
+    schemas = SCHEMAS["ledgers"] if is_ledger else SCHEMAS["registers"] + SCHEMAS["series"]
+    titles, nouns, counters, english_titles, english_nouns, columns = random.choice(schemas).split(
+        "|"
+    )
+    plans, left_out = _plans(columns.split(), random, english, random.randint(3, 7))
+    height = random.randint(12, 30) if is_ledger else random.randint(6, 14)
+    first = plans[0].meaning.name
+    height = min(height, {"month": 12, "weekday": 5}.get(first, height))
+    has_key = not is_ledger or first == "code"
+
+    step = random.choice([2, 6, 12, 30] if is_ledger else [6, 40, 200])
+    cells, spare = [], []
+    for plan in plans:
+        is_key = has_key and plan is plans[0]
+        is_worded = not plan.meaning.is_measure and plan.meaning.kind != "time"
+        is_free = plan.meaning.name in ("code", "phone", "email", "remark")
+        repeats = plan.meaning.repeats or is_worded and not is_free and random.random() < 0.3
+        repeats = not is_key and (repeats or (is_ledger and is_worded and not is_free))
+        made = invent_cells(plan, height, random, english, is_key, repeats, step)
+        height = len(made[0]) if is_key else height
+        cells.append(made[0])
+        spare.append(made[1])
+
+    caption = fill("원;천원;백만원", random) if not english and random.random() < 0.1 else ""
+    header = [dress(p, c, random, english, caption) for p, c in zip(plans, cells, strict=True)]
+    order = list(range(len(plans)))
+    if random.random() < 0.3:
+        order.insert(0, order.pop(random.choice(order[:2])))
+    rows = [[cells[c][r] for c in order] for r in range(height)]
+    if random.random() < 0.2:
+        rows.append(total_row(rows, [plans[c].meaning.adds for c in order], random, english))
+    title, subject, year = invent_title(english_titles if english else titles, random, english)
+    table = Table([header[c] for c in order], rows, title, unit=caption)
+    fields = [
+        Field(column, plans[c].meaning, spare=spare[c])
+        for c, column in zip(order, table.columns, strict=True)
+    ]
+    key = fields[order.index(0)] if has_key else None
+    is_series = first in ("year", "month", "date")
+    layout: Layout = "LEDGER" if is_ledger else "SERIES" if is_series else "REGISTER"
+    topic = Topic(
+        table, layout, english, fields, key, english_nouns if english else nouns, counters
+    )
+    topic.subject = subject
+    topic.year = 0 if any(field.sort in ("date", "year") for field in fields) else year
+    topic.ghosts = invent_ghosts(topic, left_out, random)
+    return topic
+
+
+def invent_panel(random: Random, english: bool) -> Topic:
+    """A row for each pair of two groups, as a database would export a matrix."""
+    titles, english_titles, columns = random.choice(SCHEMAS["panels"]).split("|")
+    plans = [plan for spec in columns.split() if (plan := plan_column(spec, random, english))]
+    plans = plans[: random.randint(3, len(plans) + 1)]
+    groups = [invent_cells(p, random.randint(3, 4), random, english, True) for p in plans[:2]]
+    pairs = list(product(groups[0][0], groups[1][0]))
+    cells = [list(column) for column in zip(*pairs, strict=True)]
+    cells += [invent_column(plan.pattern, len(pairs), random, english) for plan in plans[2:]]
+    header = [dress(p, c, random, english) for p, c in zip(plans, cells, strict=True)]
+    title, subject, _ = invent_title(english_titles if english else titles, random, english)
+    table = Table(header, zip(*cells, strict=True), title)
+    fields = [Field(c, plan.meaning) for c, plan in zip(table.columns, plans, strict=True)]
+    for field, (_, spare) in zip(fields, groups, strict=False):
+        field.spare = spare
+    topic = Topic(table, "PANEL", english, fields, None, subject=subject)
+    topic.ghosts = invent_ghosts(topic, [], random)
+    return topic
+
+
+def invent_infobox(random: Random, english: bool) -> Topic:
+    """One thing, with a row for each of its properties. Each row is a field of one cell."""
+    columns = random.choice(SCHEMAS["registers"]).rpartition("|")[2].split()
+    plans, left_out = _plans(columns, random, english, random.randint(6, 12))
+    cells = [invent_column(plan.pattern, 1, random, english) for plan in plans]
+    labels = [dress(p, c, random, english) for p, c in zip(plans, cells, strict=True)]
+    rows = [[label, cell or "-"] for label, [cell] in zip(labels, cells, strict=True)]
+    headers = "Field|Value;Item|Details" if english else "항목|내용;항목|내용;구분|내용;항목|값"
+    name = rows[0][1]
+    table = Table(fill(headers, random).split("|"), rows, name * (random.random() < 0.7))
+    items = Table(labels, [[cell for _, cell in rows]]).columns
+    fields = [Field(item, plan.meaning) for item, plan in zip(items, plans, strict=True)]
+    topic = Topic(table, "INFOBOX", english, fields, fields[0], subject=name)
+    topic.ghosts = invent_ghosts(topic, left_out, random)
+    return topic
+
+
+def invent_cells(
+    plan: Plan,
+    height: int,
+    random: Random,
+    english: bool,
+    is_key: bool = False,
+    repeats: bool = False,
+    step: int = 0,
+) -> tuple[list[str], list[str]]:
+    """A column's cells, and some more of their sort. A key's may be fewer, since all differ."""
+    if plan.pattern == "@quarter":
+        return [f"Q{n}" if english else f"{n}분기" for n in range(1, 5)][:height], []
+    if plan.meaning.name == "month" and english:
+        return calendar.month_name[1 : height + 1], calendar.month_name[height + 1 :]
+    if plan.meaning.name == "month":
+        return [f"{month}월" for month in range(1, height + 1)], [
+            f"{m}월" for m in range(height + 1, 13)
+        ]
+    if is_key and plan.meaning.name == "year":
+        start, suffix = random.randint(2005, 2014), "" if english else fill(";년", random)
+        years = [f"{year}{suffix}" for year in range(start - 1, start + height + 2)]
+        return years[1:-2], [years[0], *years[-2:]]
+    if not is_key and not repeats:
+        return invent_column(plan.pattern, height, random, english, step), []
+    count = height if is_key else random.randint(2, 5)
+    step = 1 if is_key else step
+    drawn = invent_column(plan.pattern, count + 2 * _SPARE, random, english, step)
+    distinct = list(dict.fromkeys(drawn))
+    kept = distinct[: min(count, max(2, len(distinct) - 1))]
+    return kept if is_key else random.choices(kept, k=height), distinct[len(kept) :]
+
+
+def dress(plan: Plan, cells: list[str], random: Random, english: bool, caption: str = "") -> str:
+    """Put a measure's unit in its cells, in its header or nowhere. Return the header."""
+    is_money, place = plan.meaning.kind == "money", random.random()
+    unit = fill("$;$;USD;€" if english else "원;원;원;천원;만원;백만원", random) if is_money else ""
+    unit = unit or fill(plan.meaning.unit, random)
+    if not unit or (english and not is_money and not unit.isascii()) or (caption and is_money):
+        return plan.header
+    if place < 0.4:
+        return f"{plan.header}{' ' * english}({unit})"
+    if place < 0.65 and unit in ("$", "€"):
+        cells[:] = [unit + cell.lstrip("-") for cell in cells]
+    elif place < 0.65 and (unit == "원" or not is_money):
+        cells[:] = [cell + unit for cell in cells]
+    return plan.header
+
+
+def total_row(rows: list[list[str]], adds: list[bool], random: Random, english: bool) -> list[str]:
+    columns = list(zip(*rows, strict=True))
+    totals = [total_of(cells) if add else "" for cells, add in zip(columns, adds, strict=True)]
+    return ["Total" if english else fill("합계;합계;계;총계", random), *totals[1:]]
+
+
+def total_of(cells: tuple[str, ...] | list[str]) -> str:
+    return f"{sum(parse_number(cell) or 0 for cell in cells):,.12g}"
+
+
+def invent_title(subjects: str, random: Random, english: bool) -> tuple[str, str, int]:
+    """A title, the part of it that a question may repeat, and its year if it has one."""
+    subject, year = fill(subjects, random), random.randint(2021, 2027) * (random.random() < 0.4)
+    if random.random() < 0.3:
+        owners = "@latin" if english else "@town[시|구|군];@stem[상사|전자|식품|센터]"
+        subject = f"{invent_column(owners, 1, random, english)[0]} {subject}"
+    if random.random() < 0.35:
+        return "", subject, 0
+    return f"{year}{'' if english else '년'} {subject}" if year else subject, subject, year
+
+
+def invent_ghosts(topic: Topic, left_out: list[Plan], random: Random) -> list[Field]:
+    """Columns that the table lacks: of its own sort, of any sort, and unknown to the lexicon."""
+    english = topic.table.header[0].isascii()
+    plans = random.sample(left_out, min(len(left_out), 3))
+    meanings = [random.choice(all_meanings())]
+    if apart := [field.meaning.name for field in topic.fields if field.meaning.apart]:
+        family = random.choice(apart)
+        meanings.append(random.choice([m for m in all_meanings() if m.name == family]))
+    for meaning in meanings:
+        if meaning.names(english) and meaning.values:
+            plans.append(Plan(random.choice(meaning.names(english)), meaning, meaning.values))
+    if random.random() < 0.6:
+        name = random.choice(SCHEMAS["strangers"][english].split()).replace("_", " ")
+        plans.append(Plan(name, Meaning(name, wh="무엇;뭐;얼마"), fill("#1-99;@stem", random)))
+    if not plans:
+        return []
+    cells = [invent_column(plan.pattern, 3, random, english) for plan in plans]
+    columns = Table([plan.header for plan in plans], zip(*cells, strict=True)).columns
+    ghosts = [Field(c, p.meaning, is_ghost=True) for c, p in zip(columns, plans, strict=True)]
+    return [ghost for ghost in ghosts if could_be_missed(topic, ghost)]
+
+
+def _plans(
+    specs: list[str], random: Random, english: bool, count: int
+) -> tuple[list[Plan], list[Plan]]:
+    """The first column and `count` others, with distinct names; and those that are left out."""
+    made = [plan_column(spec, random, english) for spec in specs]
+    made[0] = made[0] or plan_column("facility:name", random, english)
+    first, *others = {key_of(plan.header): plan for plan in made if plan}.values()
+    places = sorted(range(len(others)), key=lambda place: random.random() + 0.05 * place)
+    chosen = [others[place] for place in sorted(places[:count])]
+    if random.random() < 0.15:
+        chosen.append(
+            Plan("No." if english else fill("번호;연번", random), meaning_of("연번"), "@count")
+        )
+    renamed = [_renamed(plan, random, english) for plan in chosen]
+    if len({key_of(plan.header) for plan in [first, *renamed]}) > len(renamed):
+        chosen = renamed
+    return [first, *chosen], [others[place] for place in places[count:]]
+
+
+def _renamed(plan: Plan, random: Random, english: bool) -> Plan:
+    """Now and then a longer header, or one that the lexicon does not know."""
+    chance, meaning = random.random(), plan.meaning
+    if chance < 0.08 and meaning.is_measure:
+        # Such names look like a computation, and are not.
+        prefixes = (
+            "Total ;Average ;Avg ;Max ;Monthly "
+            if english
+            else "총;총 ;평균 ;월 ;누적 ;최대 ;연간 ;일평균 "
+        )
+        return plan._replace(header=fill(prefixes, random) + plan.header)
+    if chance < 0.22 and meaning.kind != "time" and meaning.name != "serial":
+        [stem] = invent_column("@latin" if english else "@stem;@foreign;@topic", 1, random, english)
+        if not english and random.random() < 0.5:
+            stem = random.choice(IDLE_ACTS)
+        endings = (
+            ";지수;도;량;값; 수; 수치;분;치;율"
+            if meaning.is_measure
+            else ";형; 방식;군;처; 그룹;명"
+        )
+        header = stem + fill(";; index" if english else endings, random)
+        wh = "얼마;몇" if meaning.is_measure else "무엇;뭐"
+        kind = "amount" * meaning.is_measure
+        unknown = Meaning(header, wh=wh, kind=kind, adds=meaning.adds, repeats=meaning.repeats)
+        return Plan(header, unknown, plan.pattern)
+    return plan

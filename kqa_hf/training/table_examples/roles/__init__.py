@@ -1,0 +1,23 @@
+"""The parts that a table plays in a question. Each method is a slot of the phrase files.
+
+A method returns words, or a `Phrase` where the words have code of their own. It raises `Unfit`
+when this table, column or cell cannot be spoken of in that way.
+"""
+
+from kqa_hf.training.table_examples.roles.base import Role, Unfit, need
+from kqa_hf.training.table_examples.roles.cells import CellRole
+from kqa_hf.training.table_examples.roles.columns import ColumnRole, ItemRole
+from kqa_hf.training.table_examples.roles.table import TableRole, YearRole
+from kqa_hf.training.table_examples.roles.times import TimeRole
+
+__all__ = [
+    "CellRole",
+    "ColumnRole",
+    "ItemRole",
+    "Role",
+    "TableRole",
+    "TimeRole",
+    "Unfit",
+    "YearRole",
+    "need",
+]

@@ -1,0 +1,392 @@
+"""Words for a column."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from kqa_hf.programs.phrases import Phrase
+from kqa_hf.training.table_examples.meanings import IDLE_ACTS, act_in, finite, meanings_of
+from kqa_hf.training.table_examples.roles.base import Role, need, only_if
+from kqa_hf.training.table_examples.spelling import plural, round_limit, spell_amount
+from kqa_hf.training.table_examples.topics import TIMES, Field, constant
+
+_FLAG = re.compile(" ?(여부|가능)$")
+_WH = {"person": "who", "place": "where", "time": "when", "money": "how much"}
+
+
+def counters_of(kind: str) -> str:
+    return {"person": "명", "place": "곳;개;군데"}.get(kind, "개;개;건;가지")
+
+
+@dataclass
+class ColumnRole(Role):
+    field: Field
+    row: int
+
+    @property
+    def code(self) -> str:
+        return self.field.code
+
+    def name(self) -> str:
+        """The header, part of it, or another word for it."""
+        field, meaning, english = self.field, self.field.meaning, self.topic.english
+        if field.labels:
+            return f"{self.label()} {self.what() if self._chance(0.75) else ''}"
+        header = field.header.split("(")[0].strip() or field.header
+        chance = 0 if header.isascii() and not english else self.random.random()
+        words = ""
+        if chance < 0.24:
+            words = ";".join(meaning.names(english))
+        elif chance < 0.36 and not field.is_ghost:
+            words = meaning.english_words if english else meaning.words
+        elif chance < 0.38 and not english and not field.is_ghost:
+            words = meaning.unlisted
+        elif chance < 0.46 and not field.is_ghost:
+            words = ";".join(_parts(header))
+        word = self.random.choice(words.split(";"))
+        if word and not finite(word) and self.topic.means_only(word, field):
+            header = word
+        return header.lower() if english and self._chance(0.85) else header
+
+    def names(self) -> str:
+        return plural(self.name())
+
+    def label(self) -> str:
+        """The period or group of a matrix's column."""
+        need(self.field.labels)
+        return self._pick(self.field.labels)
+
+    def what(self) -> str:
+        """What a matrix's figures are."""
+        meaning, english = self.field.meaning, self.topic.english
+        names = meaning.names(english)
+        words = meaning.english_words if english else meaning.words
+        if words and self._chance(0.25):
+            return self._pick(words)
+        return self.random.choice(names[:1] * 2 + names or [""])
+
+    def noun(self) -> str:
+        """What one of its cells is."""
+        meaning = self.field.meaning
+        if meaning.nouns and not self.topic.english and self._chance(0.6):
+            word = self._pick(meaning.nouns)
+            if self.field is self.topic.key or self.topic.means_only(word, self.field):
+                return word
+        names = meaning.names(self.topic.english)
+        name = (
+            names[0]
+            if names and self.field.header in ("구분", "이름", "성명", "Name")
+            else self.name()
+        )
+        return name.removesuffix(" name") if self.topic.english else re.sub("(?<=..)명$", "", name)
+
+    def nouns(self) -> str:
+        return plural(self.noun())
+
+    def counter(self) -> str:
+        return self._pick(counters_of(self.field.meaning.kind))
+
+    def wh(self) -> str:
+        """Its question word, to follow its name."""
+        if self.topic.english:
+            return "who" if self.field.meaning.kind == "person" else "what"
+        return self._pick(self.field.meaning.wh)
+
+    def only_wh(self) -> str:
+        """A question word that no other column could answer."""
+        meaning = self.field.meaning
+        rivals = [f for f in self.topic.fields if f is not self.field and not f.labels]
+        need(meaning.kind in _WH and all(f.meaning.kind != meaning.kind for f in rivals))
+        need(meaning.kind != "time" or self.field.sort in TIMES)
+        need(not self.field.is_ghost or all(meanings_of(f.header) for f in rivals))
+        return _WH[meaning.kind] if self.topic.english else meaning.wh.split(";")[0]
+
+    def who(self) -> str:
+        need(self.field.meaning.kind == "person")
+        return (
+            ("who" if self.topic.english else "누가")
+            if self.field is self.topic.key or self.only_wh()
+            else ""
+        )
+
+    def how_many(self) -> str:
+        """몇 개 or 얼마, as fits its unit."""
+        return self._pick(self.field.meaning.wh + ";얼마나" * self._chance(0.3))
+
+    def only_count(self) -> str:
+        """몇 명 where no other column, and no count of rows, could be meant."""
+        counter = self.field.meaning.unit.split(";")[0]
+        need(counter and counter not in self.topic.counters and not self.field.labels)
+        need(all(counter not in f.meaning.unit for f in self.topic.fields if f is not self.field))
+        return f"몇 {counter}"
+
+    def asks(self) -> str:
+        """A whole question for it, about `{.ONE}`."""
+        meaning = self.field.meaning
+        frames = meaning.english_asks if self.topic.english else meaning.asks
+        return self._clear(self._pick(frames, s="§")).replace("§", "{.ONE}")
+
+    def did(self) -> str:
+        """A verb for it, as it stands before a noun: 팔린."""
+        meaning, act = self.field.meaning, act_in(self.field.header)
+        if self.topic.english:
+            return self._clear(self._pick(meaning.english_deeds))
+        is_alone = not any(other.sort == self.field.sort for other in self._others())
+        if (
+            is_alone
+            and self.field.sort == "measure"
+            and not self.field.is_ghost
+            and self._chance(0.2)
+        ):
+            return self._unlinked(IDLE_ACTS) + "한"
+        if act and (not meaning.deeds or self._chance(0.6)):
+            need(not any(act in f.header and f.sort == self.field.sort for f in self._others()))
+            return act + self._pick("한;한;된")
+        return self._clear(self._pick(meaning.deeds))
+
+    def does(self) -> str:
+        return self._finite(self.did())
+
+    def high(self) -> str:
+        """An adjective for its high end, without 가장: 비싼. In English, the superlative."""
+        meaning = self.field.meaning
+        return self._end(meaning.english_high if self.topic.english else meaning.high, "많이")
+
+    def low(self) -> str:
+        meaning = self.field.meaning
+        return self._end(meaning.english_low if self.topic.english else meaning.low, "적게")
+
+    def highest(self) -> str:
+        """A whole clause for its high end: 최고령, or 책이 가장 많은."""
+        return self._clear(self._pick(self.field.meaning.high, most=self._pick("가장;제일")))
+
+    def lowest(self) -> str:
+        return self._clear(self._pick(self.field.meaning.low, most=self._pick("가장;제일")))
+
+    def higher(self) -> str:
+        """The comparative: "more expensive", or 비싸 to end a question."""
+        return self._comparative(self.high())
+
+    def lower(self) -> str:
+        return self._comparative(self.low())
+
+    def adds(self) -> str:
+        return only_if(self.field.meaning.adds or self._chance(0.15))
+
+    def flows(self) -> str:
+        """Only for an amount whose total is what a bare question about many rows means."""
+        return only_if(self.field.meaning.adds and self.field.meaning.is_measure)
+
+    def plain(self) -> str:
+        return only_if(not self.field.labels)
+
+    def is_text(self) -> str:
+        return only_if(self.field.sort == "text")
+
+    def is_measure(self) -> str:
+        return only_if(self.field.sort == "measure")
+
+    def is_time(self) -> str:
+        return only_if(self.field.sort in TIMES)
+
+    def is_person(self) -> str:
+        return only_if(self.field.meaning.kind == "person")
+
+    def is_money(self) -> str:
+        """The only column of money."""
+        kinds = [field.meaning.kind for field in self._others()]
+        return only_if(
+            self.field.meaning.kind == "money" and "money" not in kinds and not self.field.labels
+        )
+
+    def is_price(self) -> str:
+        return only_if(self.field.meaning.name == "price" and not self.field.labels)
+
+    def is_quantity(self) -> str:
+        return only_if(self.field.meaning.name in ("quantity", "stock"))
+
+    def is_level(self) -> str:
+        """A measure that nobody adds up, so that "the dearest" is one row's and not a group's."""
+        return only_if(self.field.meaning.is_measure and not self.field.meaning.adds)
+
+    def is_distinct(self) -> str:
+        return only_if(self.field.sort in ("text", *TIMES) and not self.field.is_group)
+
+    def is_named(self) -> str:
+        """A run of columns with a name of its own, as 상반기."""
+        return only_if(re.match(r"\d분기|.반기", self.field.labels) and self.field.meaning.adds)
+
+    def is_flag(self) -> str:
+        return only_if(self.field.meaning.name == "flag")
+
+    def flagged(self) -> str:
+        return _FLAG.sub("", self.field.header)
+
+    def who_or_what(self) -> str:
+        return self.field.meaning.wh.split(";")[0]
+
+    def unit(self) -> str:
+        return self._pick(self.field.meaning.unit)
+
+    def spoken_unit(self) -> str:
+        """The unit that the table gives it, or else its usual one. A caption's is for money."""
+        meaning, is_money = self.field.meaning, self.field.meaning.kind == "money"
+        unit = self.field.column.unit if is_money or not self.topic.table.unit else ""
+        return unit or meaning.unit.split(";")[0] or "원" * (is_money and not self.topic.english)
+
+    def negative(self) -> str:
+        return self._pick(
+            {"profit": "적자;손실", "temperature": "영하"}.get(self.field.meaning.name, "")
+        )
+
+    def single(self) -> Phrase:
+        need(not self.field.parts)
+        return Phrase("", " ")
+
+    def like_second(self) -> str:
+        """Only if `m2` is in the same unit, so that the two can be added or compared."""
+        return self._like(self.cast("m2").field)
+
+    def like_third(self) -> str:
+        return self._like(self.cast("m3").field)
+
+    def _like(self, other: Field) -> str:
+        mine, theirs = self.field, other
+        units = [(f.meaning.kind == "money", f.meaning.unit, f.column.unit) for f in (mine, theirs)]
+        is_alike = units[0][:2] == units[1][:2] and (units[0] == units[1] or self._chance(0.5))
+        return only_if(is_alike and not mine.parts and not theirs.parts and mine is not theirs)
+
+    def with_second(self) -> Phrase:
+        return self._together([self.field, self.cast("m2").field])
+
+    def with_later(self) -> Phrase:
+        return self._together([self.field, self.cast("q").field])
+
+    def series(self) -> Phrase:
+        need(len(self.topic.series) == 1 and self.field.meaning.adds and self.topic.spans)
+        return self._together(self.topic.series[0])
+
+    def follows_first(self) -> str:
+        first, series = self.cast("p").field, self.topic.series[0]
+        need(len(self.topic.series) == 1 and first in series and self.field in series)
+        return only_if(series.index(first) + 1 == series.index(self.field))
+
+    def _together(self, fields: list[Field]) -> Phrase:
+        need(not any(field.is_ghost for field in fields))
+        headers = [field.header for field in self.topic.fields if field in fields]
+        return Phrase("", constant("columns", "|".join(headers)))
+
+    def has_blanks(self) -> str:
+        return only_if(
+            self.field.column.missing[self.topic.rows].any() if not self.field.is_ghost else None
+        )
+
+    def has_negatives(self) -> str:
+        return only_if((self.field.column.values < 0).any())
+
+    def has_zeros(self) -> str:
+        return only_if((self.field.column.values == 0).any())
+
+    def floor(self) -> Phrase:
+        """A round number that the chosen row exceeds."""
+        return self._limit(is_below=True)
+
+    def ceiling(self) -> Phrase:
+        return self._limit(is_below=False)
+
+    def _limit(self, is_below: bool) -> Phrase:
+        column, english = self.field.column, self.topic.english
+        value = float(column.values[self.row % len(column.values)])
+        need(not math.isnan(value))
+        if self.field.sort == "clock":
+            hour = int(value // 3600) + (not is_below)
+            said = "{h}:00;{t} {half}" if english else "{h}시;{h}시;{h}:00;{half} {t}시"
+            half = (("오전", "오후"), ("am", "pm"))[english][hour >= 12]
+            text = self._pick(said, h=hour, t=(hour - 1) % 12 + 1, half=half)
+        else:
+            unit = self.spoken_unit()
+            unit = unit or "위" * (self.field.sort == "rank")
+            text = spell_amount(
+                round_limit(value, is_below, self.random), unit, self.random, english
+            )
+        return Phrase(text, constant("number", text))
+
+    def marked_floor(self) -> Phrase:
+        """A limit whose unit is enough to name the column: 5만 원."""
+        return self._marked(self.floor())
+
+    def marked_ceiling(self) -> Phrase:
+        return self._marked(self.ceiling())
+
+    def _marked(self, limit: Phrase) -> Phrase:
+        meaning = self.field.meaning
+        is_money = meaning.kind == "money"
+        need(limit.words[0] in "$€" or limit.words[-1] not in "0123456789천만억k")
+        need((is_money or meaning.unit) and not self.field.labels)
+        for other in self._others():
+            need(
+                other.meaning.kind != "money"
+                if is_money
+                else other.meaning.unit[:1] != meaning.unit[:1]
+            )
+        return limit
+
+    def _others(self) -> list[Field]:
+        return [
+            f
+            for f in self.topic.fields
+            if f is not self.field and not (f.labels and self.field.labels)
+        ]
+
+    def _clear(self, words: str) -> str:
+        """The words, if they can only be about this column."""
+        need(self.topic.means_only(words, self.field))
+        return words
+
+    def _end(self, frames: str, adverb: str) -> str:
+        if self.topic.english:
+            return self._clear(self._pick(frames))
+        own = [frame[7:] for frame in frames.split(";") if frame.startswith("{most} ")]
+        if (
+            self.field.sort == "measure"
+            and self.field.meaning.adds
+            and (not own or self._chance(0.4))
+        ):
+            return f"{adverb} {self.did()}"
+        words = self._clear(self._pick(";".join(own)))
+        # 가장 높은 says nothing of which measure.
+        is_vague = words in ("높은", "낮은", "많은", "적은", "큰", "작은")
+        need(
+            not is_vague
+            or not (self.field.is_ghost or any(f.sort == "measure" for f in self._others()))
+        )
+        return words
+
+    def _comparative(self, words: str) -> str:
+        if not self.topic.english:
+            return self._finite(words)
+        need("-" not in words and words not in ("best", "worst"))
+        return re.sub(r"est$", "er", words.replace("most ", "more ").replace("least ", "less "))
+
+
+def _parts(header: str) -> list[str]:
+    """What is left when people clip a header: 연차 of 잔여 연차, 재고 of 재고량."""
+    if " " in header:
+        return [word for word in header.split() if len(word) > 1 and word not in ("여부", "Total")]
+    halves = [header[:2], header[2:]] if len(header) in (4, 5) and not header.isascii() else []
+    return [re.sub("(?<=..)(량|수|액|명|일자|여부)$", "", header), *halves]
+
+
+@dataclass
+class ItemRole(ColumnRole):
+    """A row of an infobox, which is spoken of as a column would be."""
+
+    @property
+    def code(self) -> str:
+        return constant("match", f"{self.topic.table.header[0]}={self.field.header}")
+
+    def asks(self) -> str:
+        subject = self._pick(
+            "it;{s}" if self.topic.english else "{s};여기;이거;§;§", s=self.topic.subject
+        )
+        return re.sub(r"§\S*", "", super().asks().replace("{.ONE}", subject))
