@@ -1,25 +1,23 @@
-"""The bundled NLVR parser's speed and scores, and the executor against allennlp-semparse's.
+"""Part of benchmark.py: the NLVR parser, and its executor beside allennlp-semparse's.
 
-For the comparison, `pip install --no-deps --target DIR allennlp-semparse==0.0.4 nltk`, and pass
-`--semparse DIR`. Its `NlvrLanguage` needs only two names of allennlp, which are supplied here.
+For that peer, `pip install --no-deps --target DIR allennlp-semparse==0.0.4 nltk`, and set
+`KQA_SEMPARSE=DIR`. Its `NlvrLanguage` needs only two names of allennlp, which are supplied here.
 """
 
-import argparse
-import json
-import statistics
+import os
 import sys
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import torch
+from timing import Line, Timings, apart, epoch_seconds, in_new_process, median_seconds
 
 import kqa_hf
-from kqa_hf.languages.nlvr import NLVR, read_scene
+
+TRAINED, BATCH = 512, 32
 
 # Each program of ours, and the same in their language.
 IN_A_BOX = "(quantify some all_boxes (lambda (x) {}))"
@@ -38,14 +36,71 @@ PAIRS = {
 }
 
 
-def seconds(work: Callable[[], Any], repeats: int = 5) -> float:
-    """The median time of `work`, after one warm-up."""
-    times = []
-    for _ in range(repeats + 1):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return statistics.median(times[1:])
+def lines() -> Iterator[Line]:
+    rows = in_new_process(dev_rows)
+    ours = apart(time_parser, rows)
+    yield Line("**Scenes.** One sentence, to its truth value", ours["one"], limit=0.01)
+    yield Line("Each of a list", ours["greedy"], limit=0.001)
+    yield Line("Each of a list, with a beam of 4", ours["beam"])
+    yield Line(f"A `Trainer` epoch of {TRAINED}", ours["epoch"])
+
+    scenes = [row["scene"] for row in rows[:200]]
+    ours, folder = apart(time_our_executor, scenes), os.environ.get("KQA_SEMPARSE")
+    theirs = apart(time_their_executor, scenes, folder) if folder else {}
+    name = "allennlp-semparse" if folder else ""
+    for case, what, target in [
+        ("new", "Read a scene, parse a program and run it", 10),
+        ("read", "Parse and run, on a scene already read", None),
+        ("again", "The same, for a program parsed before", None),
+    ]:
+        yield Line(what, ours[case], theirs.get(case), name, target if folder else None)
+
+
+def dev_rows() -> list[dict[str, Any]]:
+    return list(kqa_hf.load_dataset("nlvr")["validation"])
+
+
+def time_parser(rows: list[dict[str, Any]]) -> Timings:
+    parse = kqa_hf.pipeline("semantic-parsing")
+    yield "one", median_seconds(parse, rows[::4])
+    yield "greedy", median_seconds(parse, [rows] * 4) / len(rows)
+    yield "beam", median_seconds(partial(parse, num_beams=4), [rows] * 4) / len(rows)
+    parsed = zip(rows, parse(rows[:TRAINED]), strict=False)
+    prepared = parse.processor.prepare(
+        [{"sentence": row["sentence"], "program": result["program"]} for row, result in parsed]
+    )
+    yield "epoch", epoch_seconds(parse.model, prepared, parse.processor.collate, BATCH)
+
+
+def run_seconds(run: Callable[[Any, str], object], scenes: list[Any], programs: list[str]) -> float:
+    def run_all(_: int) -> object:
+        return [run(scene, program) for scene in scenes for program in programs]
+
+    return median_seconds(run_all, range(4)) / len(scenes) / len(programs)
+
+
+def time_our_executor(scenes: list[Any]) -> Timings:
+    from kqa_hf.languages.nlvr import NLVR, read_scene
+
+    def parse_and_run(scene: Any, program: str) -> object:
+        return NLVR.execute(NLVR.parse(program), scene)
+
+    read, programs = list(map(read_scene, scenes)), list(PAIRS)
+    yield "new", run_seconds(parse_and_run, scenes, programs)
+    yield "read", run_seconds(parse_and_run, read, programs)
+    yield "again", run_seconds(lambda scene, program: NLVR.execute(program, scene), read, programs)
+
+
+def time_their_executor(scenes: list[Any], folder: str) -> Timings:
+    module = their_module(folder)
+
+    def read_scene(scene: Any) -> Any:
+        return module.NlvrLanguage({module.Box(box, n) for n, box in enumerate(scene)})
+
+    read, programs = list(map(read_scene, scenes)), list(PAIRS.values())
+    yield "new", run_seconds(lambda scene, text: read_scene(scene).execute(text), scenes, programs)
+    for case in ("read", "again"):
+        yield case, run_seconds(module.NlvrLanguage.execute, read, programs)
 
 
 def their_module(folder: str) -> Any:
@@ -57,61 +112,3 @@ def their_module(folder: str) -> Any:
     sys.modules["allennlp.common.util"] = ModuleType("allennlp.common.util")
     vars(sys.modules["allennlp.common.util"]).update(JsonDict=dict, START_SYMBOL="@start@")
     return import_module("allennlp_semparse.domain_languages.nlvr_language")
-
-
-def compare_executors(folder: str, scenes: list[Any]) -> dict[str, Any]:
-    module = their_module(folder)
-
-    def their_scene(scene: Any) -> Any:
-        return module.NlvrLanguage({module.Box(box, n) for n, box in enumerate(scene)})
-
-    ours, theirs = list(map(read_scene, scenes)), list(map(their_scene, scenes))
-    cases = {
-        "a new scene, parsing the program each time": (
-            lambda: [NLVR.execute(NLVR.parse(p), s) for s in scenes for p in PAIRS],
-            lambda: [their_scene(s).execute(p) for s in scenes for p in PAIRS.values()],
-        ),
-        "a loaded scene, parsing the program each time": (
-            lambda: [NLVR.execute(NLVR.parse(p), s) for s in ours for p in PAIRS],
-            lambda: [s.execute(p) for s in theirs for p in PAIRS.values()],
-        ),
-        "a loaded scene, the same program text again": (
-            lambda: [NLVR.execute(p, s) for s in ours for p in PAIRS],
-            lambda: [s.execute(p) for s in theirs for p in PAIRS.values()],
-        ),
-    }
-    figures = {}
-    for name, (our_work, their_work) in cases.items():
-        agree = statistics.fmean(a == b for a, b in zip(our_work(), their_work(), strict=True))
-        us, them = (1e6 * seconds(w, 3) / len(scenes) / len(PAIRS) for w in (our_work, their_work))
-        figures[name] = {"ours, µs": us, "theirs, µs": them, "ratio": them / us, "agree": agree}
-    return figures
-
-
-arguments = argparse.ArgumentParser(description=__doc__)
-arguments.add_argument("--semparse", metavar="DIR")
-arguments.add_argument("--data-dir")
-options = arguments.parse_args()
-
-rows = list(kqa_hf.load_dataset("nlvr", options.data_dir)["validation"])
-parse = kqa_hf.pipeline("semantic-parsing")
-questions = kqa_hf.load_dataset("wtq", options.data_dir)["validation"]["question"]
-
-
-def share_trusted(sentences: list[str]) -> float:
-    return statistics.fmean(result["score"] > 0.5 for result in parse(sentences))
-
-
-singles = sorted(1000 * seconds(partial(parse, row), 1) for row in rows[::4])
-report = {
-    "threads": torch.get_num_threads(),
-    "sentences a second, greedy": len(rows) / seconds(lambda: parse(rows)),
-    "sentences a second, beam of 4": len(rows) / seconds(lambda: parse(rows, num_beams=4)),
-    "one sentence, median ms": statistics.median(singles),
-    "one sentence, slowest ms": singles[-1],
-    "NLVR dev sentences scoring over 0.5": share_trusted([row["sentence"] for row in rows]),
-    "WTQ dev questions scoring over 0.5": share_trusted(list(questions)),
-}
-if options.semparse:
-    report |= compare_executors(options.semparse, [row["scene"] for row in rows[:200]])
-print(json.dumps(report, indent=2, ensure_ascii=False))

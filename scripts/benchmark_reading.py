@@ -1,23 +1,36 @@
-"""Time reading, indexing and searching long tables, each file in a process of its own.
+"""Part of benchmark.py: reading a long ledger, and asking about it."""
 
-python scripts/benchmark_reading.py [--rows 10000 100000]
-"""
-
-import argparse
 import datetime
+import operator
 import random
-import resource
 import statistics
 import tempfile
-import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from timing import Line, Timings, apart, in_new_process, seconds
+
+import kqa_hf
+
 QUESTIONS = 40
 GOODS = ["무선 마우스", "복사용지", "Laser Toner"]
+REGIONS = ["서울", "부산", "대구", "인천", "광주", "대전", "제주"]
+
+
+def lines() -> Iterator[Line]:
+    with tempfile.TemporaryDirectory() as folder:
+        csv, parquet = Path(folder, "orders.csv"), Path(folder, "orders.parquet")
+        in_new_process(write, csv, 10_000)
+        yield Line(
+            "**Long files.** Read and index 10,000 rows of CSV", apart(time_reading, csv)[""]
+        )
+        in_new_process(write, csv, 100_000)
+        yield Line("100,000 rows of CSV", apart(time_reading, csv)[""], limit=2)
+        yield Line("100,000 rows of Parquet", apart(time_reading, parquet)[""], limit=2)
+        for what, figure in apart(time_asking, csv, 100_000).items():
+            yield Line(what, figure, limit=None if "first" in what else 0.1)
 
 
 def order(number: int) -> dict[str, Any]:
@@ -27,7 +40,7 @@ def order(number: int) -> dict[str, Any]:
         "주문번호": f"A{number * 7919 % 10_000_019:08}",
         "주문일": datetime.date(2022, 1, 1) + datetime.timedelta(chance.randrange(1000)),
         "고객": "".join(chr(0xAC00 + 28 * chance.randrange(399)) for _ in range(3)),
-        "지역": chance.choice(["서울", "부산", "대구", "인천", "광주", "대전", "제주"]),
+        "지역": chance.choice(REGIONS),
         "품명": f"{chance.choice(GOODS)} {chance.randrange(300)}호",
         "중량(kg)": chance.randrange(1_000_000) / 100,
         "금액": f"{chance.randrange(10_000_000):,}원",
@@ -43,54 +56,31 @@ def write(path: Path, rows: int) -> None:
     frame.to_parquet(path.with_suffix(".parquet"))
 
 
-def measure(path: Path, rows: int) -> str:
-    start = time.perf_counter()
+def time_reading(path: Path) -> Timings:
     from kqa_hf.tables import as_tables
 
-    (table,) = as_tables(path)
-    read = time.perf_counter() - start
-    table.search("", 1)
-    assert len(table) == rows and not table.total_rows
-    indexed = time.perf_counter() - start
-
-    times, found = [], 0
-    for row in random.Random(0).sample(range(rows), QUESTIONS):
-        wanted = order(row)
-        day = wanted["주문일"]
-        by_key = f"{wanted['주문번호']}의 금액은 얼마야?"
-        by_conditions = (
-            f"{day.year}년 {day.month}월 {day.day}일에 "
-            f"{wanted['고객']}이 {wanted['지역']}에서 뭘 샀어?"
-        )
-        for question in (by_key, by_conditions):
-            start = time.perf_counter()
-            found += table.search(question, 24)[0] == row
-            table.best_rows(question)
-            times.append(1000 * (time.perf_counter() - start))
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    return (
-        f"| {path.suffix[1:]} | {rows:,} | {read:.2f} | {indexed:.2f} | "
-        f"{statistics.median(times):.0f} | {max(times):.0f} | "
-        f"{found}/{len(times)} | {megabytes:.0f} |"
-    )
+    yield "", seconds(lambda: as_tables(path)[0].search("", 1))
 
 
-def in_new_process(work: Callable[[Path, int], str | None], path: Path, rows: int) -> str | None:
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(work, path, rows).result()
+def time_asking(path: Path, rows: int) -> Timings:
+    ask = kqa_hf.pipeline("table-question-answering")
 
+    def timed(cases: dict[str, Any], key: str) -> tuple[list[float], str]:
+        """Each question's time, and how many were right: a fast wrong answer says nothing."""
+        answers: list[Any] = []
+        times = [seconds(lambda q: answers.append(ask(path, q).get(key)), q) for q in cases]
+        right = sum(map(operator.eq, answers, cases.values()))
+        return times, f"{right} of {len(cases)} right"
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 100_000])
-    print("| format | rows | read, s | and indexed, s | question, ms | slowest, ms | found | MB |")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "orders")
-        for rows in parser.parse_args().rows:
-            in_new_process(write, path, rows)
-            for suffix in (".csv", ".parquet"):
-                print(in_new_process(measure, path.with_suffix(suffix), rows), flush=True)
+    orders = map(order, range(7, rows, rows // QUESTIONS))
+    amounts = {f"{each['주문번호']}의 금액은 얼마야?": each["금액"] for each in orders}
+    (first, *later), right = timed(amounts, "answer")
+    yield "The pipeline's first answer about that CSV file", first
+    yield f"A later lookup ({right})", statistics.median(later)
+    yield "The slowest of them", max(later)
 
-
-if __name__ == "__main__":
-    main()
+    totals: Counter[str] = Counter()
+    for each in map(order, range(rows)):
+        totals[f"{each['지역']} 지역의 금액 합계는?"] += int(each["금액"][:-1].replace(",", ""))
+    sums, right = timed(totals, "value")
+    yield f"A sum over a seventh of the rows ({right})", statistics.median(sums)

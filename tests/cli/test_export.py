@@ -1,4 +1,6 @@
 import json
+import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -12,7 +14,8 @@ from kqa_hf.tables import Table, as_tables
 
 onnxruntime = pytest.importorskip("onnxruntime", reason="needs the onnx extra")
 
-VALIDATION = Path(__file__).parents[1] / "data" / "validation"
+ROOT = Path(__file__).parents[2]
+VALIDATION = ROOT / "tests" / "data" / "validation"
 
 
 def export(folder, *options):
@@ -39,8 +42,22 @@ def assert_same(exported, original):
     assert [r.score for r in exported] == pytest.approx([r.score for r in original], abs=1e-4)
 
 
-def test_the_exported_reader_answers_as_pytorch_does(ask, tmp_path):
-    session, processor = export(tmp_path)
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("onnx") / "exported"
+    return folder, *export(folder)
+
+
+def test_the_manuals_examples_run(exported, monkeypatch):
+    monkeypatch.chdir(exported[0].parent)
+    page = (ROOT / "docs" / "performance.md").read_text("utf-8")
+    blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    Path("examples.py").write_text("\n".join(blocks), "utf-8")
+    assert {"result", "cell_logits"} <= runpy.run_path("examples.py").keys()
+
+
+def test_the_exported_reader_answers_as_pytorch_does(ask, exported):
+    folder, session, processor = exported
     lines = (VALIDATION / "questions.jsonl").read_text("utf-8").splitlines()[::6]
     cases = [
         (as_tables(VALIDATION / "files" / case["file"])[0], case["question"])
@@ -51,7 +68,7 @@ def test_the_exported_reader_answers_as_pytorch_does(ask, tmp_path):
     windows = [processor.windows(*case)[0] for case in [one_cell, wide, *cases]]
     for batch in [*([window] for window in windows), windows[2::5]]:
         assert_same(*both_readings(session, ask.model, processor, batch))
-    assert str(Path(kqa_hf.__file__).parent).encode() not in (tmp_path / "model.onnx").read_bytes()
+    assert str(Path(kqa_hf.__file__).parent).encode() not in (folder / "model.onnx").read_bytes()
 
 
 def test_the_papers_configuration_exports_too(tiny_encoders, climate, tmp_path):
