@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tables.md"])
+@pytest.mark.parametrize("page", ["README.md", "README.ko.md", "docs/tables.md"])
 def test_the_python_examples_run(page, climate, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("my-questions").mkdir()

@@ -15,16 +15,15 @@ from yaml import YAMLError
 from kqa_hf.models.remote_code import FAMILIES
 
 DIGEST_KEY = "weights_sha256"
+PROCEDURE = "Training procedure"
 TAG = "kqa_hf"
 LOCATION = "path/to/this/folder"
 
 _INHERITED = ("language", "license", "pipeline_tag")
-_CREDITS = re.compile(r"^## (?:Credits|Citation)\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 _TEXT = """\
 # {name}
 
 A `{name}` that was trained with the `kqa_hf` package, which it needs installed.
-No results were recorded for these weights.
 
 ```python
 import kqa_hf
@@ -33,6 +32,10 @@ pipe = kqa_hf.pipeline("{task}", model="{location}")
 ```
 
 {credits}"""
+
+
+def sections(*headings: str) -> re.Pattern[str]:
+    return re.compile(rf"^## (?:{'|'.join(headings)})\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 
 
 def weights_digest(model: Any) -> str:
@@ -69,6 +72,6 @@ def card_for(model: Any) -> ModelCard:
         name=type(model).__name__,
         task=task,
         location=LOCATION,
-        credits="".join(_CREDITS.findall(source.text)),
+        credits="".join(sections("Credits", "Citation").findall(source.text)),
     )
     return ModelCard(f"---\n{data.to_yaml()}\n---\n\n{text}")

@@ -83,11 +83,14 @@ class Float32Model(_Saved, PreTrainedModel):
 
     # Our losses are means over the batch, so `Trainer` must divide by the accumulation steps.
     accepts_loss_kwargs = False
-    model_tags = [TAG]
 
     hub_options: dict[str, Any] = {}  # how it was found, for finding the files beside it
     source_card = ""
     new_processor: Any = None  # that of a model which was built, not loaded
+
+    def post_init(self) -> None:
+        super().post_init()
+        self.add_model_tags(TAG)
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
@@ -115,7 +118,7 @@ class Float32Model(_Saved, PreTrainedModel):
         """Upload the model, its card, and `processor`: by default, the one that it came with."""
         processor = processor or processor_of(self)
         save = partial(save_together, self, processor, max_shard_size=max_shard_size)
-        return upload(save, repo_id, card_of=self, **options)
+        return upload(save, repo_id, card_of=self, **{"tags": self.model_tags} | options)
 
     def _add_files(self, folder: Path) -> None:
         # Of several processes, only the one that wrote the weights adds the card.

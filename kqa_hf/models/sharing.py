@@ -9,7 +9,7 @@ from huggingface_hub import CommitInfo, HfApi, ModelCard
 from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from kqa_hf.errors import InputError, StorageError
-from kqa_hf.models.cards import DIGEST_KEY, LOCATION, card_for, read_card
+from kqa_hf.models.cards import DIGEST_KEY, LOCATION, PROCEDURE, TAG, card_for, read_card, sections
 
 
 def upload(
@@ -17,7 +17,7 @@ def upload(
     repo_id: str,
     *,
     card_of: Any = None,
-    card_appendix: str = "",
+    procedure: str = "",
     tags: str | Sequence[str] | None = None,
     private: bool | None = None,
     token: str | bool | None = None,
@@ -26,7 +26,10 @@ def upload(
     commit_message: str | None = None,
     commit_description: str | None = None,
 ) -> CommitInfo:
-    """Upload what `save` writes in an empty folder, with the card of the model `card_of`."""
+    """Upload what `save` writes in an empty folder, with the card of the model `card_of`.
+
+    `procedure` is the card's section on how the model was trained.
+    """
     api = HfApi(token=token)
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
@@ -36,11 +39,9 @@ def upload(
             if revision and not revision.startswith("refs/pr") and not create_pr:
                 api.create_branch(repo_id, branch=revision, exist_ok=True)
             if card_of is not None:
-                card = _choose_card(card_of, card_appendix, _hosted_card(api, repo_id, revision))
-                wanted = [tags] if isinstance(tags, str) else tags or []
-                card.data.tags = list(dict.fromkeys([*(card.data.tags or []), *wanted]))
-                text = str(card).replace(LOCATION, repo_id)
-                (folder / "README.md").write_text(text, "utf-8")
+                card = _choose_card(card_of, _hosted_card(api, repo_id, revision))
+                _annotate(card, [tags] if isinstance(tags, str) else tags or [], procedure)
+                (folder / "README.md").write_text(str(card).replace(LOCATION, repo_id), "utf-8")
             return api.upload_folder(
                 repo_id=repo_id,
                 folder_path=folder,
@@ -64,11 +65,16 @@ def _hosted_card(api: HfApi, repo_id: str, revision: str | None) -> ModelCard | 
     return read_card(Path(path).read_text("utf-8"))
 
 
-def _choose_card(model: Any, appendix: str, hosted: ModelCard | None) -> ModelCard:
-    """Keep the card that is on the Hub, which its owner may have edited, unless it has results."""
+def _choose_card(model: Any, hosted: ModelCard | None) -> ModelCard:
+    """Keep the Hub's card, which its owner may have edited, unless either is tied to weights."""
     card = card_for(model)
-    has_results = card.data.get(DIGEST_KEY) or (hosted and hosted.data.get(DIGEST_KEY))
-    if hosted and not has_results:
-        return hosted
-    card.text += appendix
-    return card
+    if hosted is None or card.data.get(DIGEST_KEY) or hosted.data.get(DIGEST_KEY):
+        return card
+    return hosted
+
+
+def _annotate(card: ModelCard, tags: Sequence[str], procedure: str) -> None:
+    card.data.tags = list(dict.fromkeys([*(card.data.tags or []), TAG, *tags]))
+    if procedure:
+        # An earlier run's metrics are not these weights'.
+        card.text = sections(PROCEDURE).sub("", card.text).rstrip() + f"\n\n{procedure}"

@@ -6,7 +6,7 @@ from typing import Any
 import transformers
 from transformers.modelcard import TrainingSummary
 
-_PROCEDURE = "\n## Training procedure\n"
+from kqa_hf.models.cards import PROCEDURE, sections
 
 
 class Trainer(transformers.Trainer):
@@ -40,7 +40,7 @@ class Trainer(transformers.Trainer):
         return model.push_to_hub(
             self.hub_model_id,
             processor=self.processing_class,
-            card_appendix=_PROCEDURE + summary.partition(_PROCEDURE)[2],
+            procedure="".join(sections(PROCEDURE).findall(summary)),
             commit_message=commit_message,
             token=token or self.args.hub_token,
             revision=revision or self.args.hub_revision,

@@ -34,6 +34,7 @@ for name, case in CASES.items():
         if kind == "trainer":
             (folder / "rows.json").write_text(json.dumps(case.examples))
         trainer.push_to_hub()
+    trainer.push_to_hub()
     try:
         trainer.model.push_to_hub(f"me/{name}-model", commit_message="fail")
     except kqa_hf.InputError as error:
@@ -96,7 +97,7 @@ def test_no_training_row_or_local_path_is_uploaded(name, case, way, hub, pushed,
     question = case.examples[0].get("question") or case.examples[0]["sentence"]
     private = [str(tmp_path_factory.getbasetemp()), str(ROOT), question, json.dumps(question)]
     files = hub.repos[f"me/{name}-{way}"]
-    assert "kqa_hf" in card(hub, f"me/{name}-{way}").data.tags or way == "saved"
+    assert "kqa_hf" in card(hub, f"me/{name}-{way}").data.tags
     assert not [path for path in files if path.endswith((".bin", ".pt"))]
     assert not [path for path in files for text in private if text.encode() in files[path]]
 
@@ -105,7 +106,7 @@ def test_the_card_says_how_to_load_the_model(name, case, hub, pushed):
     for way in ("model", "pipeline", "trainer"):
         repo = f"me/{name}-{way}"
         assert f'kqa_hf.pipeline("{case.task}", model="{repo}")' in card(hub, repo).text
-    assert "learning_rate: 0.02" in card(hub, f"me/{name}-trainer").text
+    assert card(hub, f"me/{name}-trainer").text.count("learning_rate: 0.02") == 1
     assert "mine" in card(hub, f"me/{name}-model").data.tags
     assert f"me/{name}-model" in hub.private
 
@@ -127,7 +128,7 @@ def test_results_go_only_with_the_weights_that_they_were_measured_on(hub, pushed
 
 
 def test_a_card_written_on_the_hub_is_kept(hub, pushed):
-    assert card(hub, "me/parser-saved").text == "My own words."
+    assert card(hub, "me/parser-saved").text.strip() == "My own words."
 
 
 def test_lora_is_uploaded_merged(hub, answers):
