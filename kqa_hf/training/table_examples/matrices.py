@@ -21,6 +21,7 @@ from kqa_hf.training.table_examples.offices import (
     total_of,
     total_row,
 )
+from kqa_hf.training.table_examples.spelling import short_year
 from kqa_hf.training.table_examples.topics import Field, Topic
 
 # Of a column on each axis, in Korean and in English.
@@ -214,7 +215,7 @@ def _steps(name: str, random: Random, english: bool) -> tuple[list[_Step], int]:
         suffix, said = (
             ("", "{y}") if english else (fill(";년", random), "{y}년;{y}년;{y}년도;{y};{s}년")
         )
-        return [_Step(f"{y}{suffix}", said.format(y=y, s=y % 100)) for y in years], count
+        return [_Step(f"{y}{suffix}", said.format(y=y, s=short_year(y))) for y in years], count
     if name == "months":
         full, short = calendar.month_name, random.choice([calendar.month_abbr, calendar.month_name])
         steps = [

@@ -63,12 +63,17 @@ def _in_korean(value: float, random: Random) -> str:
     )
 
 
+def short_year(year: int) -> int:
+    """24 for 2024. Nobody shortens a year that would then be unclear."""
+    return year - 2000 if 2013 <= year < 2040 else year
+
+
 def spell_period(date: Date, grain: str, has_year: bool, random: Random, english: bool) -> str:
     """The year, half, quarter, month or day of a date."""
     month, day = date.month or 1, date.day or 1
     names = {
         "y": date.year,
-        "s": (date.year or 0) % 100,
+        "s": short_year(date.year or 0),
         "m": month,
         "d": day,
         "q": (month + 2) // 3,
@@ -82,10 +87,10 @@ def spell_period(date: Date, grain: str, has_year: bool, random: Random, english
 # For Korean and English, each grain without its year and with it.
 _PERIODS = [
     {
-        "year": ("", "{y}년;{y}년;{y}년;{y}년도;{s:02}년"),
+        "year": ("", "{y}년;{y}년;{y}년;{y}년도;{s}년"),
         "half": ("{h}반기", "{y}년 {h}반기"),
         "quarter": ("{q}분기", "{y}년 {q}분기"),
-        "month": ("{m}월", "{y}년 {m}월;{y}년 {m}월;{y}년 {m}월;{s:02}년 {m}월"),
+        "month": ("{m}월", "{y}년 {m}월;{y}년 {m}월;{y}년 {m}월;{s}년 {m}월"),
         "day": (
             "{m}월 {d}일;{m}월 {d}일;{m}월 {d}일;{m}월{d}일;{m}/{d}",
             "{y}년 {m}월 {d}일;{y}년 {m}월 {d}일;{y}-{m:02}-{d:02};{y}.{m}.{d}",

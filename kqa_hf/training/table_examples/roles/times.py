@@ -125,6 +125,7 @@ class TimeRole(ColumnRole):
     def _elsewhere(self, date: Date, grain: str) -> tuple[Date, bool]:
         """A date like this one in a period that has no row, and whether its year must be said."""
         years = self.field.years
+        need({"year": date.year, "day": date.day}.get(grain, date.month))
         if years and (grain == "year" or self._chance(0.3)):
             year = self.random.choice([min(years) - 1, max(years) + 1, max(years) + 2])
             return Date(year, date.month, min(date.day or 0, 28) or None), True
