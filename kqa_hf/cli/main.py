@@ -104,16 +104,19 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _collect_garbage_seldom() -> None:
-    """Walking torch's objects, as they load and again at exit, is a quarter of a short run."""
+def _tune_own_process() -> None:
+    # Walking torch's objects, as they load and again at exit, is a quarter of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # On a busy machine, a thread that spins for long keeps the one it waits for off the core.
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(arguments)
     if arguments is None:
-        _collect_garbage_seldom()
+        _tune_own_process()
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     try:
         import_module(f"kqa_hf.cli.{args.command}").run(args)
