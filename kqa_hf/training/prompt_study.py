@@ -166,7 +166,7 @@ def _guesses(
         if not _is_trained(folder):
             model, processor = _new_model(study, encoder, **variant._asdict())
             fit_reader(model, processor, training, _run(study, folder))
-        record.write_text(json.dumps(best_guesses(folder, None, scored)), "utf-8")
+        record.write_text(json.dumps(best_guesses(folder, None, scored, parser=False)), "utf-8")
     return json.loads(record.read_text("utf-8"))
 
 

@@ -1,8 +1,9 @@
 """Training and scoring the table reader."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -15,10 +16,12 @@ from kqa_hf.errors import InputError
 from kqa_hf.loaders import load_dataset
 from kqa_hf.metrics import load_metric
 from kqa_hf.models.loading import load_model, load_processor
+from kqa_hf.models.saving import save_together
 from kqa_hf.models.tapas_prompt import TapasPromptForQA, new_table_model
 from kqa_hf.models.tapas_prompt.templates import MASK, resolve_template
 from kqa_hf.pipelines import pipeline
 from kqa_hf.tables import Table
+from kqa_hf.training.calibration import calibrate_reader
 from kqa_hf.training.holding_out import hold_out
 from kqa_hf.training.runs import Run, fit
 
@@ -46,15 +49,21 @@ def train(run: Run) -> dict[str, Any]:
 def _fine_tune(model: Any, processor: Any, data: DatasetDict, run: Run) -> dict[str, Any]:
     """Go on training a reader, and return its held-out figures, with those from before."""
     rest, held_out = _training_and_held_out(data, run)
+    figures: dict[str, Any] = {}
+    if held_out:
+        figures = {"trained_on": len(rest), "before": score(model, processor, held_out)}
+    companions = pipeline("table-question-answering", model, processor).companions()
+
+    def finish() -> None:
+        if held_out:
+            figures.update(calibrate_reader(model, processor, held_out))
+        for subfolder, pair in companions.items():
+            save_together(*pair, Path(run.output, subfolder))
+
     # Three passes over a few hundred questions would be too few steps to learn their words.
     epochs = min(max(_FINE_TUNING_EXAMPLES // len(rest), 3), 10)
-    settings = {"num_train_epochs": epochs, "learning_rate": 5e-5}
-    if held_out is None:
-        fit_reader(model, processor, rest, run, **settings)
-        return {}
-    before = score(model, processor, held_out)
-    fit_reader(model, processor, rest, run, **settings)
-    return {"trained_on": len(rest), "before": before} | score(model, processor, held_out)
+    fit_reader(model, processor, rest, run, finish, num_train_epochs=epochs, learning_rate=5e-5)
+    return figures | (score(run.output, None, held_out) if held_out else {})
 
 
 def _training_and_held_out(data: DatasetDict, run: Run) -> tuple[Dataset, Dataset | None]:
@@ -80,7 +89,12 @@ def pretrain(model: Any, processor: Any, tables: Iterable[Mapping[str, Any]], ru
 
 
 def fit_reader(
-    model: Any, processor: Any, examples: Iterable[Mapping[str, Any]], run: Run, **defaults: Any
+    model: Any,
+    processor: Any,
+    examples: Iterable[Mapping[str, Any]],
+    run: Run,
+    before_saving: Callable[[], Any] = lambda: None,
+    **defaults: Any,
 ) -> None:
     """Train a reader on examples in the loaders' schema, and save it in `run.output`."""
     defaults = {"per_device_train_batch_size": 16, "weight_decay": 0.01} | defaults
@@ -108,7 +122,7 @@ def fit_reader(
         processing_class=processor,
         optimizers=(optimizer, None),
     )
-    fit(trainer, run)
+    fit(trainer, run, before_saving)
 
 
 def evaluate(

@@ -6,6 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from datasets import Dataset
+from transformers import AutoConfig
 
 import kqa_hf
 from kqa_hf import InputError
@@ -89,6 +90,8 @@ def test_kqa_train_gains_on_held_out_tables_of_a_new_domain(tmp_path, monkeypatc
     figures = json.loads(capsys.readouterr().out)
     assert (figures["trained_on"], figures["questions"]) == (120, 30)
     assert figures["exact_match"] >= figures["before"]["exact_match"] + 10
+    bundled = AutoConfig.from_pretrained(kqa_hf.checkpoint("table")).calibration
+    assert AutoConfig.from_pretrained(output).calibration not in (None, bundled)
     assert "license: cc-by-sa-4.0" in (output / "README.md").read_text("utf-8")
 
 
