@@ -1,19 +1,22 @@
 """`kqa ask`: answer questions about the tables of a file or folder."""
 
 import argparse
+import re
 from typing import Any
 
 from rich.text import Text
 
 from kqa_hf.cli.terminal import console, print_json, print_rows, printable
 from kqa_hf.pipelines import pipeline
-from kqa_hf.tables import Location, TableCollection, as_tables
+from kqa_hf.tables import Table, TableCollection, as_tables
+
+_SHOWN_ROWS = 8
 
 
 def run(args: argparse.Namespace) -> None:
     # The file first: a fault in it shows before the seconds that loading a model takes.
     tables = TableCollection(as_tables(args.file, sheet=args.sheet, header_row=args.header_row))
-    ask = pipeline("table-question-answering", args.model)
+    ask = pipeline("table-question-answering", args.model, parser=args.parser or False)
     answers = ask(tables, args.questions, title=args.title, min_score=args.min_score)
     for index, (question, answer) in enumerate(zip(args.questions, answers, strict=True)):
         if args.json:
@@ -21,10 +24,10 @@ def run(args: argparse.Namespace) -> None:
             continue
         if len(answers) > 1:
             console().print(("\n" if index else "") + printable(question), style="dim")
-        _show(answer)
+        _show(answer, tables.best(question))
 
 
-def _show(answer: dict[str, Any]) -> None:
+def _show(answer: dict[str, Any], table: Table) -> None:
     output = console()
     if answer["answer"] is None:
         output.print(f"No answer: {printable(answer['reason'])}", soft_wrap=True)
@@ -35,7 +38,21 @@ def _show(answer: dict[str, Any]) -> None:
         (printable(text), "bold"), (printable(f"  ({', '.join(notes)})"), "dim")
     )
     output.print(headline, soft_wrap=True)
-    row = answer["coordinates"][0][0]
-    marked = {(min(r, 0), column) for r, column in answer["coordinates"] if r == row}
-    print_rows(answer["header"], [answer["row"]] * (row >= 0), marked)
-    output.print(printable(str(Location(**answer["source"]))), style="dim", soft_wrap=True)
+    if "program" in answer and not _is_plain_lookup(answer):
+        output.print(printable(answer["explanation"]), soft_wrap=True)
+    cells = answer["coordinates"]
+    rows = sorted({row for row, _ in cells if row >= 0})
+    places = {row: place for place, row in enumerate(rows[:_SHOWN_ROWS])} | {-1: -1}
+    marked = {(places[row], column) for row, column in cells if row in places}
+    if cells:
+        print_rows(table.header, [table.line(row) for row in rows[:_SHOWN_ROWS]], marked)
+    if len(rows) > _SHOWN_ROWS:
+        output.print(f"and {len(rows) - _SHOWN_ROWS:,} more rows", style="dim")
+    source = table.locate(*cells[0]) if "source" in answer else table.name
+    output.print(printable(str(source)), style="dim", soft_wrap=True)
+
+
+def _is_plain_lookup(answer: dict[str, Any]) -> bool:
+    """Whether the marked cell in its row says it all."""
+    words = re.sub(r'"(?:[^"\\]|\\.)*"|[()]', " ", answer["program"]).split()
+    return "source" in answer and set(words) <= {"list", "column", "where", "match", "all"}

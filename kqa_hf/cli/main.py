@@ -60,6 +60,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_file(ask)
     ask.add_argument("questions", nargs="+", type=_text, metavar="QUESTION")
     _add_model(ask)
+    ask.add_argument("--parser", help="likewise, the model that writes programs")
     ask.add_argument("--title", type=_text, help="what the table is about")
     ask.add_argument("--min-score", type=float, help="give no answer below this score, 0 to 1")
 

@@ -8,6 +8,7 @@ from kqa_hf.programs import Language, LanguageError
 LANGUAGES = {
     "nlvr": "nlvr.language:NLVR",
     "nlvr_paper": "nlvr.paper_language:NLVR_PAPER",
+    "table": "table.language:TABLE",
 }
 
 

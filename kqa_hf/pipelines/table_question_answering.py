@@ -1,23 +1,38 @@
-"""Questions over tables: a table and a question in; the answer, its cell and its evidence out."""
+"""Questions over tables: a table and a question in; the answer, its program and its cells out."""
 
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import torch
+
+from kqa_hf.bundled import checkpoint
 from kqa_hf.errors import InputError
+from kqa_hf.languages.table import TABLE
+from kqa_hf.models.loading import load_companion, load_model, processor_of
 from kqa_hf.models.tapas_prompt import TapasPromptForQA
-from kqa_hf.models.tapas_prompt.decoding import Reading, Scores, cell_to_reread, read
+from kqa_hf.models.tapas_prompt.decoding import Scores, calibrated, cell_to_reread, read
 from kqa_hf.models.tapas_prompt.processing_tapas_prompt import clean_question
 from kqa_hf.models.tapas_prompt.windows import Window
+from kqa_hf.models.typed_seq2seq import TypedSeq2SeqParser
+from kqa_hf.models.typed_seq2seq.batching import Encoded
 from kqa_hf.pipelines.base import BatchedPipeline
+from kqa_hf.pipelines.table_answers import answer_of, no_answer, objection
+from kqa_hf.pipelines.table_choice import UNFITTED, Choice, Option
+from kqa_hf.pipelines.table_programs import encode, propose
+from kqa_hf.pipelines.threads import side_by_side
 from kqa_hf.tables import Table, TableCollection, as_tables, limits
 
-Answer = dict[str, Any]
-
-_WINDOWS_A_PASS = 16
+_WINDOWS_A_PASS, _BEAMS, _READINGS = 16, 6, 3
+_PARSER_FOLDER = "parser"
+_NO_CELL = (
+    "no single cell seems to hold the answer: the table may lack what was asked, "
+    "or the question may need a calculation"
+)
 
 
 @dataclass
@@ -25,20 +40,49 @@ class _Question:
     table: Table
     text: str
     title: str | None
-    windows: list[Window]
-    scores: list[Scores]
+    encoded: Encoded | None = None
+    choice: Choice = field(default_factory=Choice)
+    windows: list[Window] = field(default_factory=list)
+    scores: list[Scores] = field(default_factory=list)
 
 
 class TableQuestionAnsweringPipeline(BatchedPipeline):
-    """Answers questions with a cell of a table, or part of one. See docs/tables.md."""
+    """Answers questions about a table by a program or by reading a cell. See docs/tables.md.
+
+    `parser` is a Hub id, a folder or a loaded model: by default the one saved with `model`, else
+    the bundled one. With `parser=False` the reader answers alone.
+    """
 
     model_class = TapasPromptForQA
     bundled_model = "table"
     default_batch_size = 128
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, parser: Any = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.parser = None if parser is False else self._load_parser(parser)
+        self.parser_processor = self.parser and processor_of(self.parser)
         self._last_file: tuple[Any, TableCollection] | None = None
+
+    def _load_parser(self, parser: Any) -> Any:
+        if parser is None:
+            parser = load_companion(self.model, _PARSER_FOLDER, TypedSeq2SeqParser)
+        if not isinstance(parser, TypedSeq2SeqParser):
+            if not isinstance(parser, str | os.PathLike | None):
+                raise InputError("parser must be a Hub id, a folder, a TypedSeq2SeqParser or False")
+            parser = load_model(TypedSeq2SeqParser, parser or checkpoint("table_programs"))
+        if (language := parser.grammar.language) != TABLE.name:
+            raise InputError(f"this parser writes the language {language!r}, not {TABLE.name!r}")
+        TABLE.require_support(parser.grammar)
+        return parser.to(self.device)
+
+    def companions(self) -> dict[str, tuple[Any, Any]]:
+        return {_PARSER_FOLDER: (self.parser, self.parser_processor)} if self.parser else {}
+
+    def request_of(self, row: Any) -> Any:
+        if "table" in row:
+            return row
+        table = Table(row["header"], row["rows"])
+        return {"table": table, "query": row["question"], "title": row.get("title")}
 
     def __call__(
         self,
@@ -101,45 +145,84 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
         if min_score is not None and not 0 <= min_score <= 1:
             raise InputError(f"min_score must lie between 0 and 1, not {min_score}")
         given = {"top_k": top_k, "min_score": min_score}
-        return {}, {}, {name: value for name, value in given.items() if value is not None}
+        depth = {} if top_k is None else {"top_k": top_k}
+        return {}, depth, {name: value for name, value in given.items() if value is not None}
 
     def preprocess(self, batch: list[tuple[Table, str, str | None]]) -> list[_Question]:
-        return [_Question(*request, self.processor.windows(*request), []) for request in batch]
+        questions = [_Question(*request) for request in batch]
+        for asked in questions if self.parser else ():
+            asked.encoded = encode(self.parser_processor, asked.table, asked.text, asked.title)
+        return questions
 
-    def _forward(self, questions: list[_Question]) -> list[_Question]:
+    def _forward(self, questions: list[_Question], top_k: int = 1) -> list[_Question]:
+        if self.parser:
+            inputs = [(asked.table, asked.encoded) for asked in questions]
+            proposals = propose(self.parser.eval(), self.parser_processor, inputs, _BEAMS)
+            for asked, programs in zip(questions, proposals, strict=True):
+                asked.choice = Choice.of(programs)
+        self._read([each for each in questions if each.choice.needs_reader or top_k > 1], top_k)
+        return questions
+
+    def _read(self, questions: list[_Question], top_k: int) -> None:
+        for asked in questions:
+            asked.windows = self.processor.windows(asked.table, asked.text, asked.title)
         self._score(questions)
         for asked in questions:
             if (focus := cell_to_reread(asked.windows[0], asked.scores[0])) is not None:
                 asked.windows += self.processor.windows(asked.table, asked.text, asked.title, focus)
         self._score(questions)
-        return questions
+        for asked in questions:
+            passes = list(zip(asked.windows, asked.scores, strict=True))
+            readings = read(passes, max(top_k, _READINGS))
+            asked.choice.add_readings(calibrated(readings, self.model.config.calibration))
 
     def _score(self, questions: list[_Question]) -> None:
         """Score the windows that have no scores yet, those of like length together."""
         waiting = [window for each in questions for window in each.windows[len(each.scores) :]]
         waiting.sort(key=lambda window: (len(window.texts) > 400, len(window.offsets)))
-        scores = {}
-        for start in range(0, len(waiting), _WINDOWS_A_PASS):
-            windows = waiting[start : start + _WINDOWS_A_PASS]
-            outputs = self.model(**self.ensure_tensor_on_device(**self.processor.pad(windows)))
-            arrays = {name: tensor.float().cpu().numpy() for name, tensor in outputs.items()}
-            for index, window in enumerate(windows):
-                scores[id(window)] = {name: array[index] for name, array in arrays.items()}
+        starts = range(0, len(waiting), _WINDOWS_A_PASS)
+        passes = side_by_side(self._pass, [waiting[at : at + _WINDOWS_A_PASS] for at in starts])
+        scores = dict(zip(map(id, waiting), chain(*passes), strict=True))
         for each in questions:
             each.scores += [scores[id(window)] for window in each.windows[len(each.scores) :]]
+
+    def _pass(self, windows: list[Window]) -> list[Scores]:
+        outputs = self.model(**self.ensure_tensor_on_device(**self.processor.pad(windows)))
+        arrays = {name: tensor.float().cpu().numpy() for name, tensor in outputs.items()}
+        return [{name: array[n] for name, array in arrays.items()} for n in range(len(windows))]
 
     def postprocess(
         self, questions: list[_Question], top_k: int = 1, min_score: float | None = None
     ) -> list[Any]:
-        least = self.model.config.min_score if min_score is None else min_score
+        least = (self.parser or self.model).config.min_score if min_score is None else min_score
         results = []
         for asked in questions:
-            best, *others = read(list(zip(asked.windows, asked.scores, strict=True)), top_k)
-            answers = [_answer(asked.table, best, least)]
-            if answers[0]["answer"] is not None:
-                answers += [_answer(asked.table, reading, 0) for reading in others]
+            table, options = asked.table, self._ranked(asked.choice)[:top_k]
+            reason: str | None
+            if options[0].score < least:
+                reason = asked.choice.reason if self.parser else _NO_CELL
+            else:
+                reason = objection(table, options[0]) if least > 0 else None
+            if reason:
+                answers = [no_answer(table, options[0].score, reason)]
+            else:
+                answers = [answer_of(table, option, asked.text) for option in options]
             results.append(answers[0] if top_k == 1 else answers)
         return results
+
+    def _ranked(self, choice: Choice) -> list[Option]:
+        if self.parser:
+            return choice.ranked(self.parser.config.calibration or UNFITTED)
+        return [replace(each, score=each.reading.score) for each in choice.options if each.reading]
+
+    def choices(self, requests: Iterable[Mapping[str, Any]]) -> list[Choice]:
+        """What the two models say of each request, for fitting their calibrations."""
+        self.model.eval()
+        choices, questions = [], self._with_tables(requests, None, None, None)
+        while batch := list(islice(questions, self.default_batch_size)):
+            with torch.inference_mode():
+                choices += [asked.choice for asked in self._forward(self.preprocess(batch))]
+        return choices
 
 
 def _digest(path: Path) -> bytes:
@@ -149,46 +232,3 @@ def _digest(path: Path) -> bytes:
             return hashlib.file_digest(file, "sha256").digest()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-
-
-def _answer(table: Table, reading: Reading, min_score: float) -> Answer:
-    reason = _refusal(table, reading, min_score) if min_score > 0 else None
-    coordinates = [] if reason else reading.coordinates
-    answer = {
-        "answer": None if reason else reading.text,
-        "coordinates": coordinates,
-        "cells": [_text(table, *cell) for cell in coordinates],
-        "aggregator": "NONE",
-        "score": reading.score,
-        "evidence": [
-            {"coordinates": cell, "cell": _text(table, *cell)}
-            for cell in ([] if reason else reading.evidence)
-        ],
-        "table": table.name,
-    }
-    if reason:
-        return answer | {"reason": reason}
-    row, column = coordinates[0]
-    return answer | {
-        "unit": table.unit_of(row, column),
-        "source": table.locate(row, column)._asdict(),
-        "header": list(table.header),
-        "row": list(table.line(row)),
-    }
-
-
-def _refusal(table: Table, reading: Reading, min_score: float) -> str | None:
-    if reading.score < min_score:
-        return (
-            "no single cell seems to hold the answer: the table may lack what was asked, "
-            "or the question may need a calculation"
-        )
-    if reading.ordered_by is not None and (doubt := table.columns[reading.ordered_by].ambiguity):
-        return doubt
-    if not reading.text:
-        return f"the cell asked for is blank ({table.locate(*reading.coordinates[0])})"
-    return None
-
-
-def _text(table: Table, row: int, column: int) -> str:
-    return table.line(row)[column]

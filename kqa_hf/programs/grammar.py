@@ -26,7 +26,8 @@ class Constant(NamedTuple):
     """Something an input brings for the decoder to point at, printed as `(kind "text")`.
 
     `kind` names one of the language's `input` functions. `spans` are the character ranges of the
-    sentence that mention it, and `features` any numbers that may help to choose it.
+    sentence that mention it, each with an optional link type from 1 (a later span overrides an
+    earlier one), and `features` any numbers that may help to choose it.
     """
 
     kind: str

@@ -33,7 +33,7 @@ def order_rows(table: Table) -> Ordering:
     ranks, places = np.zeros(shape, np.int32), np.zeros(shape, np.int32)
     trends, dated = np.zeros(shape[1], np.float32), np.zeros(shape[1], bool)
     for index in range(shape[1]):
-        values, dated[index] = _values(table, index)
+        values, dated[index] = column_values(table, index)
         values[list(table.total_rows)] = np.nan
         known = np.flatnonzero(~np.isnan(values))
         if not len(known):
@@ -48,7 +48,7 @@ def order_rows(table: Table) -> Ordering:
     return Ordering(ranks, places, trends, dated)
 
 
-def _values(table: Table, index: int) -> tuple[NDArray[np.float64], bool]:
+def column_values(table: Table, index: int) -> tuple[NDArray[np.float64], bool]:
     """A column's values; of text such as "1993년 2월 ~ 현재" or "제3화", those it opens with."""
     column = table.columns[index]
     sample = list(filter(None, column.texts[:_SAMPLE]))

@@ -22,7 +22,8 @@ class TapasPromptConfig(VersionedConfig):
             and "latest" close together; these learn to tell them apart.
         selector_dropout: Its dropout.
         max_table_index: Rows, columns and ranks from here on share one embedding.
-        min_score: The pipeline's default score below which it gives no answer.
+        min_score: With no parser, the pipeline's default score below which it gives no answer.
+        calibration: The `slope` and `bias` that correct the log-odds of its best answer.
     """
 
     model_type = "tapas_prompt"
@@ -36,6 +37,7 @@ class TapasPromptConfig(VersionedConfig):
     selector_dropout: float = 0.1
     max_table_index: int = 64
     min_score: float = 0.0
+    calibration: dict[str, float] | None = None
     initializer_range: float = 0.02
 
     def __post_init__(self, **kwargs: Any) -> None:

@@ -1,7 +1,7 @@
 """Reading answers from the network's scores."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ Scores = Mapping[str, Array]  # the model's outputs for one window
 Coordinate = tuple[int, int]
 
 _SPANS_A_WINDOW = 20
+_LEAST_SCORE = 1e-6
 
 
 @dataclass
@@ -45,6 +46,22 @@ def read(passes: Sequence[tuple[Window, Scores]], limit: int = 1) -> list[Readin
         share = float(np.exp(span.score - np.logaddexp.reduce(logits)))
         merged.setdefault(span.text, Reading(span.text, span.coordinates, 0)).score += share
     return sorted(merged.values(), key=lambda reading: -reading.score)[:limit]
+
+
+def log_odds(score: float) -> float:
+    score = min(max(score, _LEAST_SCORE), 1 - _LEAST_SCORE)
+    return float(np.log(score / (1 - score)))
+
+
+def calibrated(readings: list[Reading], calibration: Mapping[str, float] | None) -> list[Reading]:
+    """Readings whose best score is the chance of being right; the rest keep their proportions."""
+    if not calibration:
+        return readings
+    raw = max(readings[0].score, _LEAST_SCORE)
+    best = 1 / (1 + np.exp(-calibration["slope"] * log_odds(raw) - calibration["bias"]))
+    rest = min(best / raw, (1 - best) / max(1 - raw, _LEAST_SCORE))
+    scores = [best, *(rest * reading.score for reading in readings[1:])]
+    return [replace(r, score=float(score)) for r, score in zip(readings, scores, strict=True)]
 
 
 def _is_part(scores: Scores) -> bool:

@@ -1,7 +1,9 @@
 """An encoded sentence, and the padding of several into tensors."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import torch
@@ -57,11 +59,12 @@ def _constant_arrays(
     features = np.zeros((*kinds.shape, sizes.pop()), dtype=np.float32)
     links = np.zeros((*kinds.shape, length), dtype=np.float32)
     for index, row in enumerate(rows):
-        _, starts, ends = np.array(row.tokens).T
+        starts, ends = _ascending_bounds(row.tokens)
         for number, constant in enumerate(row.constants):
             features[index, number] = constant.features
-            for start, end in constant.spans:
-                links[index, number, : len(starts)][(starts < end) & (start < ends)] = 1
+            for start, end, *link_type in constant.spans:
+                first, stop = bisect_right(ends, start), bisect_left(starts, end)
+                links[index, number, first:stop] = link_type[0] if link_type else 1
 
     texts = pad([ids for row in rows for ids in row.constant_ids], -1)
     ids = np.full((*kinds.shape, texts.shape[1]), -1, dtype=np.int64)
@@ -72,3 +75,9 @@ def _constant_arrays(
         "constant_links": links,
         "constant_features": features,
     }
+
+
+def _ascending_bounds(tokens: Sequence[Token]) -> tuple[list[int], list[int]]:
+    """Where each token starts and ends. One that noise put in takes its neighbour's place."""
+    starts = list(accumulate((start for _, start, _ in tokens), max))
+    return starts, list(accumulate((end for _, _, end in tokens), max))

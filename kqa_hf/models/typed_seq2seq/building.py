@@ -70,20 +70,25 @@ def new_parser(
     return model, processor
 
 
-def word_tokenizer(sentences: Iterable[str], replacements: Mapping[str, str]) -> Any:
+def word_tokenizer(
+    sentences: Iterable[str],
+    replacements: Mapping[str, str],
+    pattern: str = r"\d+|[^\W\d]+|\S",
+    size: int | None = None,
+) -> Any:
     """A tokenizer of the sentences' lower-case words, numbers and marks, commonest first."""
     swaps = [
         normalizers.Replace(Regex(rf"\b(?:{old})\b"), new) for old, new in replacements.items()
     ]
     normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase(), *swaps])
-    splitter = pre_tokenizers.Split(Regex(r"\d+|[^\W\d]+|\S"), behavior="removed", invert=True)
+    splitter = pre_tokenizers.Split(Regex(pattern), behavior="removed", invert=True)
     counts = Counter(
         word
         for sentence in sentences
         if isinstance(sentence, str)
         for word, _ in splitter.pre_tokenize_str(normalizer.normalize_str(sentence))
     )
-    words = [_PAD, _UNKNOWN, *(word for word, _ in counts.most_common())]
+    words = [_PAD, _UNKNOWN, *(word for word, _ in counts.most_common(size))]
     backend = Tokenizer(models.WordLevel({word: i for i, word in enumerate(words)}, _UNKNOWN))
     backend.normalizer, backend.pre_tokenizer = normalizer, splitter
     return PreTrainedTokenizerFast(tokenizer_object=backend, pad_token=_PAD, unk_token=_UNKNOWN)

@@ -21,6 +21,11 @@ class TypedSeq2SeqConfig(VersionedConfig):
         dropout: Applied to embeddings and between layers.
         max_program_length: The step limit; every decoded program is complete within it.
         constant_features: How many numbers each of an input's constants brings as `features`.
+        link_types: How many types a constant's spans may have. With any, the model learns what
+            each type means, and its decoder tracks which words its constants have used up.
+        bigram_buckets: How many hashed embeddings there are for pairs of tokens; 0 for none.
+        min_score: The table pipeline's default score below which it gives no answer.
+        calibration: What the table pipeline needs to turn probabilities into honest scores.
     """
 
     model_type = "typed_seq2seq"
@@ -35,6 +40,10 @@ class TypedSeq2SeqConfig(VersionedConfig):
     dropout: float = 0.1
     max_program_length: int = 48
     constant_features: int = 0
+    link_types: int = 0
+    bigram_buckets: int = 0
+    min_score: float = 0.0
+    calibration: dict[str, float] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)

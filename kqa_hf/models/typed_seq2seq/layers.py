@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -15,7 +16,8 @@ class Constants(NamedTuple):
 
     Shapes: `kinds` (batch, constants), an index into the grammar's inputs or -1 for padding;
     `ids` (batch, constants, tokens), the text's tokens or -1; `links` (batch, constants, sentence),
-    1 where the sentence mentions the constant; `features` (batch, constants, features).
+    the link's type (or 1) where the sentence mentions the constant, else 0; `features`
+    (batch, constants, features).
     """
 
     kinds: Tensor
@@ -32,13 +34,19 @@ class Memory(NamedTuple):
     summary: Tensor
     constants: Tensor  # One embedding each, like an action's.
     links: Tensor
+    uses: Tensor  # With link types: how much of each token a constant uses up.
 
     def select(self, rows: Tensor) -> Memory:
         return Memory(*(tensor[rows] for tensor in self))
 
 
 #: For each decoder layer, the LSTM's hidden and cell states, each (batch, programs, size).
+#: With link types a last pair holds, twice, how much of each token is used up.
 DecoderState = list[tuple[Tensor, Tensor]]
+
+
+_BIGRAM_STRIDE = 7919
+_NEEDS = 8
 
 
 class Encoder(nn.Module):
@@ -54,13 +62,22 @@ class Encoder(nn.Module):
         if kinds:
             self.kinds = nn.Embedding(kinds, width)
             self.constant = nn.Linear(2 * width + 2 * size + config.constant_features, width)
+        self.bigrams = nn.Embedding(config.bigram_buckets, width) if config.bigram_buckets else None
+        self.typed_links = TypedLinks(config) if config.link_types else None
 
     def forward(self, input_ids: Tensor, mask: Tensor, constants: Constants | None) -> Memory:
         states = self.words(input_ids)
+        if self.bigrams is not None:
+            pairs = nn.functional.pad(input_ids, (1, -1)) * _BIGRAM_STRIDE + input_ids
+            states = states + self.bigrams(pairs % self.bigrams.num_embeddings)
         if constants is not None:
-            links = constants.links.to(states.dtype)
             kinds = self.kinds(constants.kinds.clamp(min=0))
-            states = states + _mean(links.transpose(1, 2), kinds)
+            if self.typed_links is None:
+                links = pooled = uses = constants.links.to(states.dtype)
+                states = states + _mean(links.transpose(1, 2), kinds)
+            else:
+                marks, described, (links, pooled, uses) = self.typed_links(constants)
+                states, kinds = states + marks, kinds + described
 
         steps = torch.arange(mask.shape[1], device=mask.device)
         mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - steps, steps).unsqueeze(2)
@@ -74,13 +91,40 @@ class Encoder(nn.Module):
         summary = (states + padding.unsqueeze(2)).max(1).values
         if constants is None:
             embedded = states.new_zeros(len(states), 0, self.words.embedding_dim)
-            links = states.new_zeros(len(states), 0, states.shape[1])
+            links = uses = states.new_zeros(len(states), 0, states.shape[1])
         else:
             is_token = (constants.ids >= 0).unsqueeze(2).to(kinds.dtype)
             text = _mean(is_token, self.words(constants.ids.clamp(min=0))).squeeze(2)
-            parts = [kinds, text, _mean(links, states), constants.features.to(kinds.dtype)]
+            parts = [kinds, text, _mean(pooled, states), constants.features.to(kinds.dtype)]
             embedded = self.constant(torch.cat(parts, dim=2))
-        return Memory(states, padding.unsqueeze(1), summary, embedded, links)
+        return Memory(states, padding.unsqueeze(1), summary, embedded, links, uses)
+
+
+class TypedLinks(nn.Module):
+    """Learns what each type of link says of a token, and of a constant."""
+
+    def __init__(self, config: TypedSeq2SeqConfig) -> None:
+        super().__init__()
+        types, width = config.link_types + 1, config.embedding_size
+        self.strengths = nn.Embedding(types, 3)
+        self.marks = nn.Linear(types, width)
+        self.describe = nn.Sequential(
+            nn.Linear(types + config.constant_features, width), nn.ReLU(), nn.Linear(width, width)
+        )
+
+    def forward(self, constants: Constants) -> tuple[Tensor, Tensor, Sequence[Tensor]]:
+        """Additions to each token's and constant's embedding, and the links' three strengths."""
+        types, features = constants.links.long(), constants.features.to(self.marks.weight.dtype)
+        of_tokens, of_constants = (
+            features.new_zeros(*each.shape[:2], self.marks.in_features).scatter_(2, each, 1)
+            for each in (types.transpose(1, 2), types)
+        )
+        described = self.describe(torch.cat([of_constants, features], dim=2))
+        table = (3 * self.strengths.weight).sigmoid().T
+        strengths = nn.functional.pad(table[:, 1:], (1, 0)).index_select(1, types.flatten())
+        links, pooled, uses = strengths.view(3, *types.shape)
+        marks = self.marks(of_tokens) + _mean(pooled.transpose(1, 2), described)
+        return marks, described, (links, pooled, uses)
 
 
 def _mean(weights: Tensor, values: Tensor) -> Tensor:
@@ -99,7 +143,7 @@ class DecoderLayer(nn.Module):
         self.mix = nn.Linear(size + memory_size, size)
 
     def forward(
-        self, inputs: Tensor, state: tuple[Tensor, Tensor], memory: Memory
+        self, inputs: Tensor, state: tuple[Tensor, Tensor], memory: Memory, bias: Tensor
     ) -> tuple[Tensor, Tensor, tuple[Tensor, Tensor]]:
         """Maps (batch, programs, steps, width) alike; the attention joins the middle two."""
         batch, programs, steps, _ = inputs.shape
@@ -113,11 +157,28 @@ class DecoderLayer(nn.Module):
         else:
             outputs, (hidden, cell) = self.lstm(inputs.flatten(0, 1), (hidden[None], cell[None]))
         outputs = outputs.reshape(batch, programs * steps, -1)
-        scores = self.query(outputs) @ memory.states.transpose(1, 2) + memory.padding
+        scores = self.query(outputs) @ memory.states.transpose(1, 2) + bias
         attention = scores.softmax(2)
         mixed = self.mix(torch.cat([outputs, attention @ memory.states], dim=2)).tanh()
         after = (hidden.reshape(batch, programs, -1), cell.reshape(batch, programs, -1))
         return (outputs + mixed).unflatten(1, (programs, steps)), attention, after
+
+
+class Coverage(nn.Module):
+    """Tells the decoder what its constants have left unsaid, and which would say a thing twice."""
+
+    def __init__(self, config: TypedSeq2SeqConfig) -> None:
+        super().__init__()
+        self.needs = nn.Linear(2 * config.encoder_size, _NEEDS)
+        self.report = nn.Linear(_NEEDS, config.embedding_size)
+        self.gate = nn.Linear(config.decoder_size, 1)
+
+    def remaining(self, spent: Tensor, memory: Memory) -> Tensor:
+        needs = (self.needs(memory.states) + memory.padding.transpose(1, 2) - 2).sigmoid()
+        return self.report(((1 - spent) @ needs).log1p())
+
+    def overlap(self, outputs: Tensor, spent: Tensor, memory: Memory) -> Tensor:
+        return (self.gate(outputs) - 2) * _mean(memory.uses, spent.transpose(1, 2)).transpose(1, 2)
 
 
 class Decoder(nn.Module):
@@ -132,11 +193,14 @@ class Decoder(nn.Module):
         self.dropout = nn.Dropout(config.dropout)
         if kinds:
             self.pointer = nn.Linear(size, width + 1)
+        self.coverage = Coverage(config) if config.link_types else None
 
     def begin(self, memory: Memory, programs: int) -> DecoderState:
         summary = memory.summary.unsqueeze(1).expand(-1, programs, -1)
         cells = [layer.begin(summary) for layer in self.layers]  # type: ignore[operator]
-        return [(cell.tanh(), cell) for cell in cells]
+        state = [(cell.tanh(), cell) for cell in cells]
+        unused = summary.new_zeros(*summary.shape[:2], memory.states.shape[1])
+        return state if self.coverage is None else [*state, (unused, unused)]
 
     def forward(
         self, previous: Tensor, state: DecoderState, memory: Memory
@@ -152,10 +216,20 @@ class Decoder(nn.Module):
             pointed = memory.constants[rows, (previous - count).clamp(min=0)]
             outputs = torch.where((previous >= count).unsqueeze(3), pointed, outputs)
 
-        after = []
-        for layer, layer_state in zip(self.layers, state, strict=True):
-            outputs, attention, layer_state = layer(self.dropout(outputs), layer_state, memory)
+        bias, after = memory.padding, []
+        coverage = self.coverage if has_constants else None
+        if coverage is not None:
+            uses = memory.uses[rows, (previous - count).clamp(min=0)]
+            used = state[-1][0].unsqueeze(2) + (uses * (previous >= count).unsqueeze(3)).cumsum(2)
+            spent = used.clamp(max=1).flatten(1, 2)
+            outputs = outputs + coverage.remaining(spent, memory).view_as(outputs)
+            bias = bias - 2 * spent
+        for layer, layer_state in zip(self.layers, state, strict=False):
+            outputs, attention, layer_state = layer(
+                self.dropout(outputs), layer_state, memory, bias
+            )
             after.append(layer_state)
+        after += state[len(after) :] if coverage is None else [(used[:, :, -1], used[:, :, -1])]
         outputs = self.dropout(outputs)
         logits = self.output(outputs)
         if has_constants:
@@ -164,5 +238,7 @@ class Decoder(nn.Module):
             query, gate = pointer[..., :-1], pointer[..., -1:]
             attended = attention @ memory.links.transpose(1, 2)
             scores = query @ memory.constants.transpose(1, 2) + (gate + 4) * attended
+            if coverage is not None:
+                scores = scores + coverage.overlap(outputs.flatten(1, 2), spent, memory)
             logits = torch.cat([logits, scores.unflatten(1, previous.shape[1:])], dim=3)
         return logits, after

@@ -84,7 +84,7 @@ class TypedSeq2SeqProcessor(PortableProcessor):
         known = self.typed_grammar.constants(sentence, constants)
         if len(known) > MAX_CONSTANTS:
             raise InputError(f"there are {len(known)} constants; the limit is {MAX_CONSTANTS}")
-        texts = [[t[0] for t in self._tokenize(c.text)[:_TOKENS_A_CONSTANT]] for c in known]
+        texts = [self._constant_ids(constant.text) for constant in known]
         actions = None if program is None else self.typed_grammar.encode(program, known)
         return Encoded(tokens, known, texts, actions)
 
@@ -148,6 +148,10 @@ class TypedSeq2SeqProcessor(PortableProcessor):
             mended = self._speller.mend(text[start:end].lower()) if is_mendable else None
             tokens += [(word, start, end) for word in mended or [index]]
         return tokens
+
+    def _constant_ids(self, text: str) -> list[int]:
+        tokens = self._tokenize(text[: _TOKENS_A_CONSTANT * _CHARACTERS_A_TOKEN])
+        return [token[0] for token in tokens[:_TOKENS_A_CONSTANT]]
 
     @cached_property
     def _unknown_id(self) -> int:

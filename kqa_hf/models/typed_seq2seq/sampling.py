@@ -179,7 +179,7 @@ def _with_unknown_constants(row: Encoded, rng: random.Random, unknown_id: int) -
     hidden = [rng.random() < 0.7 for _ in row.constants]
     spans = [span for constant in compress(row.constants, hidden) for span in constant.spans]
     tokens = [
-        (unknown_id if any(start < b and a < end for a, b in spans) else word, start, end)
+        (unknown_id if any(start < b and a < end for a, b, *_ in spans) else word, start, end)
         for word, start, end in row.tokens
     ]
     texts = [

@@ -1,0 +1,229 @@
+"""A table as programs see it: columns with distinct names, and rows picked by a cell's text."""
+
+import re
+import weakref
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kqa_hf.languages.table.quantities import Period, Quantity, read_period, read_quantity
+from kqa_hf.languages.table.symbols import fold, fold_all
+from kqa_hf.programs import ExecutionError
+from kqa_hf.tables import Table
+from kqa_hf.tables.ordering import column_values
+from kqa_hf.tables.values import Date, parse_number
+from kqa_hf.tables.values.dates import NO_YEAR
+from kqa_hf.tables.values.units import conversions
+
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+_FREE = frozenset(["무료", "free", "면제"])
+_EPOCH = Date(1970).ordinal
+_MULTIPLIER = re.compile(r"^[십백천만억조]+|thousand|million|billion")
+_LEAST_DAY_NUMBER = 1_000_000  # A date written yyyymmdd is larger than this; an ordinal is not.
+
+
+class Field:
+    """One column, with the arrays that programs and links need, each made on first use."""
+
+    def __init__(self, table: Table, index: int, name: str) -> None:
+        self._table = table
+        self.index, self.name = index, name
+        self.column = table.columns[index]
+
+    @property
+    def kind(self) -> str:
+        return self.column.kind
+
+    @cached_property
+    def folded(self) -> list[str]:
+        return fold_all(self.column.distinct)
+
+    @cached_property
+    def unit(self) -> str:
+        """The unit of `amounts`. Times are in minutes, unless they show seconds."""
+        if self.kind == "time":
+            return "s" if np.nansum(self.column.values % 60) else "min"
+        return "days" if self.kind == "date" else self.column.unit
+
+    @cached_property
+    def amounts(self) -> Floats:
+        """Each row's value for arithmetic; NaN where its cell is not wholly a value."""
+        values = self.column.values
+        if self.kind == "time":
+            return values / 60 if self.unit == "min" else values
+        if self.kind == "number" and np.isnan(values).any():
+            is_free = np.array([text.lower() in _FREE for text in self.column.distinct])
+            return np.where(is_free[self.column.codes], 0, values)
+        return values
+
+    @cached_property
+    def order(self) -> Floats:
+        """Each row's value for comparing. Text such as `3위 (공동)` counts by how it opens."""
+        if self.kind != "text":
+            values = self.amounts.copy()
+            for row in np.flatnonzero(np.isnan(values) & ~self.column.missing).tolist():
+                values[row] = self._opening_value(self.column.texts[row])
+            return values
+        values = column_values(self._table, self.index)[0]
+        return values if np.nanmax(values, initial=0) < _LEAST_DAY_NUMBER else values / 10_000
+
+    def _opening_value(self, text: str) -> float:
+        if self.kind == "date":
+            period = read_period(text)
+            is_placed = period and period.year and period.day <= 28
+            return (
+                Date(period.year, period.month, period.day).ordinal
+                if period and is_placed
+                else np.nan
+            )
+        opening = re.match(r"\W{0,2}(\d[\d,]*(?:\.\d+)?)", text) if self.kind == "number" else None
+        return (opening and parse_number(opening[1])) or np.nan
+
+    @cached_property
+    def calendar(self) -> NDArray[np.int64]:
+        """For a column of dates, rows of years (0 if not written), months and days; else -1."""
+        known = ~np.isnan(self.order)
+        days = (np.nan_to_num(self.order) - _EPOCH).astype(np.int64).astype("datetime64[D]")
+        months = days.astype("datetime64[M]")
+        years, month = np.divmod(months.astype(np.int64), 12)
+        years = np.where(years + 1970 == NO_YEAR, 0, years + 1970)
+        return np.where(known, [years, month + 1, (days - months).astype(np.int64) + 1], -1)
+
+    def side_of(self, bound: Quantity | Period) -> Floats:
+        """For each row, -1 below or before the bound, 0 at or within it, 1 beyond it, or NaN."""
+        if isinstance(bound, Quantity) and self.kind == "date":
+            whole = int(bound.value)
+            parts = {"일": Period(day=whole), "th": Period(day=whole), "월": Period(month=whole)}
+            period = parts.get(bound.unit) or read_period(f"{whole}년")
+            if period is None:
+                raise ExecutionError(f"column {self.name!r} holds dates, and {whole} is not one")
+            bound = period
+        if isinstance(bound, Quantity):
+            is_dated_text = self.kind == "text" and 1000 <= bound.value <= 2100
+            return np.sign(
+                (np.floor(self.order) if is_dated_text else self.order) - self.in_unit(bound)
+            )
+        if self.kind != "date":
+            if self.kind == "text" and bound.year:
+                return np.sign(self.order - (bound.year + bound.month / 100 + bound.day / 10_000))
+            if self.unit != "월" or not bound.month:
+                raise ExecutionError(f"column {self.name!r} does not hold dates")
+            return _side(self.order, bound.month, bound.month + bound.months - 1)
+        years, months, days = self.calendar
+        has_year = bool(bound.year) and (years.max() > 0 or not bound.month)
+        keys = years * has_year * 10_000 + months * bool(bound.month) * 100 + days * bool(bound.day)
+        first = bound.year * has_year * 10_000 + bound.month * 100 + bound.day
+        return _side(np.where(months < 0, np.nan, keys), first, first + (bound.months - 1) * 100)
+
+    def in_unit(self, quantity: Quantity) -> float:
+        """A quantity in this column's unit: `30만 원` is 300 among thousands of won."""
+        value, unit, seconds, is_scaled = quantity
+        if self.kind == "time":
+            return value if seconds is None else seconds / (60 if self.unit == "min" else 1)
+        if unit == "k" and self.unit.lower() != "k":
+            value, unit, is_scaled = value * 1000, "", True
+        if power := _MULTIPLIER.search(self.unit):
+            scaled = value / (parse_number(f"1 {power[0]}") or 1)
+            # A bare 500 is said in the column's own unit, unless the column is far smaller.
+            is_too_large = abs(value) > 100 * np.nanmax(np.abs(self.order), initial=0)
+            return scaled if is_scaled or is_too_large else value
+        same = {"minute": "min", "minutes": "min", "h": "hour"}
+        unit, own = (same.get(each, each) for each in (unit, self.unit))
+        if unit and own and unit != own:
+            return value * conversions(Counter({own: 2, unit: 1}))[1].get(unit, 1)
+        return value
+
+    def having(self, codes: list[int]) -> Mask:
+        """The rows that hold any of these distinct texts."""
+        chosen = np.zeros(len(self.column.distinct), dtype=np.bool_)
+        chosen[codes] = True
+        return chosen[self.column.codes]
+
+    def containing(self, text: str) -> Mask:
+        needle = fold(text)
+        return self.having([code for code, each in enumerate(self.folded) if needle in each])
+
+    def equal_to(self, text: str) -> Mask:
+        """The rows whose cell is this text, this number, or a date in this period."""
+        distinct = self.column.distinct
+        code = distinct.index(text) if text in distinct else None
+        if self.kind == "text":
+            plain = _plain(text)
+            folded = fold(text)
+            alike = [code for code, each in enumerate(self.folded) if each == folded]
+            return self.having([code for code in alike if _plain(distinct[code]) == plain])
+        if code is not None:
+            rows = self.having([code])
+            value = self.column.values[rows.argmax()]
+            if self.kind != "date" or np.isnan(value):
+                return rows | (self.column.values == value)
+            if self.column.ambiguity or not re.search("[월일년분반]", text):
+                return self.column.values == value
+        is_dated = self.kind == "date" or self.unit == "월"
+        bound = read_period(text) if is_dated else read_quantity(text)
+        return self.side_of(bound) == 0 if bound else self.having([])
+
+
+class Fields:
+    """All the columns of a table. It does not keep the table alive."""
+
+    _known: "weakref.WeakKeyDictionary[Table, Fields]" = weakref.WeakKeyDictionary()
+
+    def __init__(self, table: Table) -> None:
+        self.table: Table = weakref.proxy(table)
+        self.by_name: dict[str, Field] = {}
+        for index, header in enumerate(table.header):
+            name = " ".join(header.replace("|", "/").split())
+            while not name or name in self.by_name:
+                name = f"{name} #{index + 1}".strip()
+            self.by_name[name] = Field(self.table, index, name)
+        self.all = list(self.by_name.values())
+        self.body = np.ones(len(table), dtype=np.bool_)
+        self.body[table.total_rows] = False
+        self._matches: dict[str, tuple[Field, Mask]] = {}
+
+    @classmethod
+    def of(cls, table: Table) -> "Fields":
+        if table not in cls._known:
+            cls._known[table] = cls(table)
+        return cls._known[table]
+
+    @cached_property
+    def key(self) -> Field:
+        """The column that names the rows: the first of text with few repeats."""
+        worded = [field for field in self.all if field.kind == "text"] or self.all
+        varied = [field for field in worded if len(field.column.distinct) > 0.7 * len(self.body)]
+        return (varied or worded)[0]
+
+    def named(self, name: str) -> Field:
+        if name not in self.by_name:
+            raise ExecutionError(f"the table has no column {name!r}")
+        return self.by_name[name]
+
+    def split_match(self, text: str) -> tuple[Field, str, str]:
+        """The column, the sign and the value of `column=value` or `column~words`."""
+        cuts = [m.start() for m in re.finditer("[=~]", text) if text[: m.start()] in self.by_name]
+        if not cuts:
+            raise ExecutionError(f"{text!r} does not open with a column of the table, and = or ~")
+        return self.by_name[text[: cuts[-1]]], text[cuts[-1]], text[cuts[-1] + 1 :]
+
+    def match(self, text: str) -> tuple[Field, Mask]:
+        if (found := self._matches.get(text)) is None:
+            field, sign, value = self.split_match(text)
+            found = field, field.equal_to(value) if sign == "=" else field.containing(value)
+            if len(self._matches) > 64:
+                self._matches.clear()
+            self._matches[text] = found
+        return found
+
+
+def _plain(text: str) -> str:
+    return "".join(text.lower().split())
+
+
+def _side(values: Floats, first: float, last: float) -> Floats:
+    return np.sign(values - np.clip(values, first, last))
