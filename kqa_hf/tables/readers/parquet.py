@@ -60,6 +60,8 @@ def _texts(column: pa.ChunkedArray) -> list[str]:
         return [tidy(cell_text(value)) for value in column.to_pylist()]
     if pa.types.is_dictionary(column.type):
         column = column.cast(column.type.value_type)
+    if pa.types.is_float16(column.type):  # Older pyarrow cannot find their distinct values.
+        return list(map(cell_text, column.to_numpy()))
     # Each distinct value becomes text once.
     encoded = column.dictionary_encode().combine_chunks()
     values = encoded.dictionary
@@ -67,6 +69,6 @@ def _texts(column: pa.ChunkedArray) -> list[str]:
         texts = values.cast(pa.string()).to_pylist()
     else:
         # As Python floats, a float32 0.1 would widen to 0.10000000149.
-        plain = values.to_numpy() if pa.types.is_floating(values.type) else values.to_pylist()
+        plain = values.to_numpy() if pa.types.is_float32(values.type) else values.to_pylist()
         texts = [tidy(cell_text(value)) for value in plain]
     return ["" if code is None else texts[code] for code in encoded.indices.to_pylist()]
