@@ -14,6 +14,7 @@ __all__ = ["METRICS", "load_metric"]
 
 # "module:class" in this package, imported on use because `evaluate` loads torch.
 METRICS = {
+    "babi": "babi:Babi",
     "denotation": "denotation:Denotation",
     "korquad": "korquad:KorQuAD",
     "nlvr": "nlvr:Nlvr",
