@@ -4,6 +4,7 @@
 import transformers  # noqa: F401
 
 from kqa_hf.models import (
+    hier_gcn,  # noqa: F401
     tapas_prompt,  # noqa: F401
     typed_seq2seq,  # noqa: F401
 )

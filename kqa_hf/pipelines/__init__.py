@@ -9,6 +9,7 @@ from kqa_hf.errors import InputError
 
 _PIPELINES = {
     "semantic-parsing": "semantic_parsing:SemanticParsingPipeline",
+    "story-question-answering": "story_question_answering:StoryQuestionAnsweringPipeline",
     "table-question-answering": "table_question_answering:TableQuestionAnsweringPipeline",
 }
 _PLACEMENT = ("dtype", "device_map")

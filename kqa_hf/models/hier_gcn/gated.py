@@ -1,0 +1,183 @@
+"""The default network: gated rounds over mentions, sentences, paragraphs and the document."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from kqa_hf.models.hier_gcn.chains import ChainConvolution, Chains
+from kqa_hf.models.hier_gcn.configuration_hier_gcn import HierKnowledgeGCNConfig
+from kqa_hf.models.hier_gcn.graphs import Graphs, gather, pool
+from kqa_hf.stories import MentionKind
+
+
+class Reading(NamedTuple):
+    """What a network makes of a batch after one round. The last three are flat, by node."""
+
+    answer_features: Tensor
+    mention_logits: Tensor | None
+    evidence_logits: Tensor | None
+    word_attention: Tensor
+
+
+class _State(NamedTuple):
+    mentions: Tensor
+    sentences: Tensor
+    paragraphs: Tensor
+
+
+def _normalised(states: Tensor) -> Tensor:
+    return functional.layer_norm(states, states.shape[-1:])
+
+
+def _updated(states: Tensor, proposal: Tensor) -> Tensor:
+    gate, value = proposal.chunk(2, -1)
+    return torch.lerp(states, value, gate.sigmoid())
+
+
+class WordLayer(nn.Module):
+    """One convolution over the sequence and dependency edges inside each sentence."""
+
+    def __init__(self, config: HierKnowledgeGCNConfig) -> None:
+        super().__init__()
+        size = config.hidden_size
+        self.has_dependencies = "dependency" in config.edge_kinds
+        self.sequence = ChainConvolution(size)
+        self.mix = nn.Linear((4 if self.has_dependencies else 2) * size, 2 * size)
+        self.output = nn.Linear(2 * size, size)
+
+    def forward(self, words: Tensor, chains: Chains, graphs: Graphs) -> Tensor:
+        own = _normalised(words)
+        received = [own, self.sequence(own, chains)]
+        if self.has_dependencies:
+            assert graphs.dependency_edges is not None
+            heads, dependents = graphs.dependency_edges.T
+            received.append(pool(gather(own, heads), dependents, len(own)))
+            received.append(pool(gather(own, dependents), heads, len(own)))
+        return words + self.output(self.mix(torch.cat(received, -1)).relu())
+
+
+class Round(nn.Module):
+    """Messages run along each level's chains, up to the document, and down again."""
+
+    def __init__(self, config: HierKnowledgeGCNConfig) -> None:
+        super().__init__()
+        size, wide = config.hidden_size, 2 * config.hidden_size
+        self.has_attention, self.has_hierarchy = config.attention, config.hierarchy
+        self.coreference = ChainConvolution(size)
+        self.mention_input = nn.Linear(wide, wide)
+        self.question_to_mention = nn.Linear(size, wide, bias=False)
+        self.mention_attention = nn.Linear(wide, 1)
+        self.sentence_order = ChainConvolution(size)
+        self.sentence_input = nn.Linear(2 * wide, wide)
+        self.paragraph_to_sentence = nn.Linear(wide, wide, bias=False)
+        self.sentence_output = nn.Linear(wide, wide)
+        self.sentence_to_paragraph = nn.Linear(wide, wide)
+        self.sentence_to_mention = nn.Linear(wide, wide, bias=False)
+        self.mention_hidden = nn.Linear(wide, wide)
+        self.mention_output = nn.Linear(wide, wide)
+
+    def forward(
+        self, state: _State, graphs: Graphs, mention_chains: Chains, sentence_chains: Chains
+    ) -> tuple[_State, Tensor]:
+        """Return the next state, and the attention on each mention."""
+        mentions, sentences = _normalised(state.mentions), _normalised(state.sentences)
+        question = gather(sentences, graphs.question_sentence)
+
+        heard = self.mention_input(
+            torch.cat([mentions, self.coreference(mentions, mention_chains)], -1)
+        )
+        if self.has_attention:
+            heard = heard + gather(self.question_to_mention(question), graphs.mention_example)
+        heard = heard.relu()
+        attention = self.mention_attention(heard).sigmoid()
+        weighed = heard * attention if self.has_attention else heard
+
+        from_words = pool(weighed, graphs.mention_sentence, len(sentences))
+        from_others = self.sentence_order(sentences, sentence_chains)
+        above = torch.cat([state.paragraphs, gather(question, graphs.paragraph_example)], -1)
+        thought = self.sentence_input(torch.cat([sentences, from_others, from_words], -1))
+        if self.has_hierarchy:
+            thought = thought + gather(self.paragraph_to_sentence(above), graphs.sentence_paragraph)
+        thought = thought.relu()
+
+        told = gather(self.sentence_to_mention(thought), graphs.mention_sentence)
+        proposal = self.mention_output((self.mention_hidden(heard) + told).relu())
+        return _State(
+            _updated(state.mentions, proposal),
+            _updated(state.sentences, self.sentence_output(thought)),
+            self._paragraphs(thought, graphs) if self.has_hierarchy else state.paragraphs,
+        ), attention.squeeze(-1)
+
+    def _paragraphs(self, thought: Tensor, graphs: Graphs) -> Tensor:
+        """Gated sums, which can count. The question's paragraph holds the document."""
+        gate, value = self.sentence_to_paragraph(thought).chunk(2, -1)
+        shares = (gate.tanh().relu() * value).masked_fill(graphs.is_question[:, None], 0)
+        paragraphs = pool(shares, graphs.sentence_paragraph, len(graphs.paragraph_example))
+        document = pool(paragraphs, graphs.paragraph_example, graphs.size)
+        return paragraphs.index_copy(0, graphs.question_paragraph, document).asinh()
+
+
+class GatedNetwork(nn.Module):
+    """Words are read once, in their sentences. Those that name something then take the rounds."""
+
+    def __init__(self, config: HierKnowledgeGCNConfig) -> None:
+        super().__init__()
+        size = config.hidden_size
+        self.config = config
+        self.answer_size = 2 * size
+        self.in_question = nn.Embedding(2, size)
+        self.word_input = nn.Linear(size, size)
+        self.word_layers = nn.ModuleList(WordLayer(config) for _ in range(config.word_layers))
+        self.word_to_sentence = nn.Linear(size, size)
+        self.mention_start = nn.Linear(3 * size + len(MentionKind), 2 * size)
+        self.mention_state = nn.Linear(2 * size, size)
+        self.round = Round(config)
+        self.answer = nn.Linear(2 * size, self.answer_size)
+        self.pointer = nn.Linear(size, 2)
+        self.evidence = nn.Linear(size, 1)
+
+    def forward(self, words: Tensor, graphs: Graphs, every_step: bool) -> Iterator[Reading]:
+        kinds = self.config.edge_kinds
+        state = self._start(words, graphs)
+        mention_chains = Chains(graphs.mention_entity, "coreference" not in kinds)
+        sentence_chains = Chains(graphs.sentence_example, "sequence" not in kinds)
+        for step in range(1, self.config.steps + 1):
+            state, attention = self.round(state, graphs, mention_chains, sentence_chains)
+            if every_step or step == self.config.steps:
+                yield self._read(state, attention, graphs)
+
+    def _start(self, words: Tensor, graphs: Graphs) -> _State:
+        # Under autocast, this layer also puts every state in one precision, which saves casts.
+        in_question = self.in_question(graphs.is_question[graphs.word_sentence].long())
+        words = self.word_input(words + in_question)
+        chains = Chains(graphs.word_sentence, "sequence" not in self.config.edge_kinds)
+        for layer in self.word_layers:
+            words = layer(words, chains, graphs)
+        words = _normalised(words)
+        shares = self.word_to_sentence(words).relu()
+        sentences = pool(shares, graphs.word_sentence, len(graphs.sentence_paragraph))
+        sentences = _normalised(sentences)
+        sources = [
+            gather(words, graphs.mention_word),
+            gather(words, graphs.mention_partner),
+            gather(sentences, graphs.mention_sentence),
+            4 * functional.one_hot(graphs.mention_kind, len(MentionKind)).to(words.dtype),
+        ]
+        mentions = self.mention_state(self.mention_start(torch.cat(sources, -1)).relu())
+        paragraphs = sentences.new_zeros(len(graphs.paragraph_example), sentences.shape[1])
+        return _State(mentions, sentences, paragraphs)
+
+    def _read(self, state: _State, attention: Tensor, graphs: Graphs) -> Reading:
+        sentences = _normalised(state.sentences)
+        question = gather(sentences, graphs.question_sentence)
+        document = gather(state.paragraphs, graphs.question_paragraph)
+        by_word = attention.new_zeros(len(graphs.word_sentence))
+        return Reading(
+            self.answer(torch.cat([question, document], -1)).relu(),
+            self.pointer(_normalised(state.mentions)),
+            self.evidence(sentences).squeeze(-1),
+            by_word.scatter_reduce(0, graphs.mention_word, attention.detach(), "amax"),
+        )
