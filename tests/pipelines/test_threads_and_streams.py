@@ -47,6 +47,14 @@ def sentences():
     ]
 
 
+def stories():
+    return [
+        {"story": f"{name} went to the {room}. Fred left.", "question": f"Where is {name}?"}
+        for name in ("Mary", "John", "Sandra", "Daniel")
+        for room in ("garden", "office", "kitchen")
+    ]
+
+
 @pytest.fixture
 def two_threads():
     usual = torch.get_num_threads()
@@ -57,7 +65,11 @@ def two_threads():
 
 @pytest.mark.parametrize(
     ("task", "requests"),
-    [("table-question-answering", table_requests()), ("semantic-parsing", sentences())],
+    [
+        ("table-question-answering", table_requests()),
+        ("semantic-parsing", sentences()),
+        ("story-question-answering", stories()),
+    ],
 )
 def test_several_threads_get_the_answers_of_one(task, requests):
     shared, interval = kqa_hf.pipeline(task), sys.getswitchinterval()
