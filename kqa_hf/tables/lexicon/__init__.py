@@ -15,7 +15,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-_PARTICLES = "은는이가을를의에도만과와로으인야별"
+from kqa_hf.tables.lexicon.inflection import forms_of, is_past
+
+_PARTICLES = "은는이가을를의에도만과와로으인야별요"
 _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
 
 
@@ -67,6 +69,11 @@ def families() -> dict[str, Family]:
     }
 
 
+def verbs_for(names: list[str], section: str = "verbs") -> list[str]:
+    """The verbs, or the "aliases", of a set of names, as verbs.toml writes them."""
+    return [word for name in names for word in _split(_read("verbs.toml")[section].get(name, ""))]
+
+
 def find_terms(text: str) -> list[Term]:
     """Every word of the lexicon in a text, overlapping ones too, in order."""
     places = [place for place, letter in enumerate(text) if not letter.isspace()]
@@ -104,7 +111,7 @@ def relatives(header: str) -> Mapping[str, Closeness]:
 
     def add_family(family: Family) -> None:
         add(family.words, Closeness.BROADER)
-        add(family.cues, Closeness.CUE)
+        add(_inflected(family.cues), Closeness.CUE)
         add(_split(_read("headers.toml")["kinds"].get(family.kind, "")), Closeness.LOOSE)
         add((name for names in family.names for name in names), Closeness.LOOSE)
 
@@ -113,6 +120,7 @@ def relatives(header: str) -> Mapping[str, Closeness]:
         add(synonyms(part.key), Closeness.SYNONYM)
         for family, names in index.named.get(part.key, ()):
             add_family(family)
+            add(_inflected(verbs_for(names) + verbs_for(names, "aliases")), Closeness.BROADER)
             add(names, Closeness.SYNONYM)
     if not any(part.is_name and part.end == len(plain) for part in parts):
         key = key_of(plain)
@@ -128,8 +136,10 @@ class _Index:
         self.written: dict[str, list[str]] = {}
         self.endings = {end: family for family in families().values() for end in family.endings}
         words = _split(";".join(_read("headers.toml")["kinds"].values()))
+        for section in _read("verbs.toml").values():
+            words += _inflected(_split(";".join(section.values())))
         for family in families().values():
-            words += family.words + family.cues
+            words += family.words + _inflected(family.cues)
             for names in family.names:
                 for name in names:
                     self.named[key_of(name)].append((family, names))
@@ -153,13 +163,20 @@ def _split(words: str) -> list[str]:
     return words.split(";") if words else []
 
 
+def _inflected(words: list[str]) -> list[str]:
+    return [form for word in words for form in _forms(word)]
+
+
+_forms = cache(forms_of)
+
+
 def _stands_alone(text: str, start: int, end: int) -> bool:
     """Whether a match is a word, and not a chance part of one, as 키 is of 키보드."""
     word, before, after = text[start:end], text[start - 1 : start], text[end : end + 2]
     if word.isascii():
         after = after.removeprefix("s") if len(word) > 2 else after
         return not any(side.isascii() and side.isalnum() for side in (before, after[:1]))
-    if len(word) == 1:
+    if len(word) == 1 and not is_past(word):
         return not before.isalnum() and (not after[:1].isalnum() or after[0] in _PARTICLES)
     return len(word.split()) == 1 or not before.isalnum() or len(word.split()[0]) > 1
 

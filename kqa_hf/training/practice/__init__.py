@@ -119,6 +119,19 @@ def practice_questions(
     return examples
 
 
+def invented_questions(count: int, seed: int = 0) -> list[Example]:
+    """Practice of every kind that needs no corpus: invented tables stand in for its tables."""
+    random = Random(seed)
+
+    def on_invented_table() -> Asked:
+        table, concepts = invent_list(random, english=False)
+        question = ask(Wording(table, random, concepts))
+        return question and (table, question)
+
+    corpus = list(islice(_written(on_invented_table, random), max(count // 4, 20)))
+    return practice_questions(corpus, [], count, seed, people=0.1)
+
+
 def english_lookups(corpus: Iterable[Mapping[str, Any]]) -> list[Example]:
     """The questions of WTQ that a cell of a small table answers, and not by coincidence."""
 

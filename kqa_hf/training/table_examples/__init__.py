@@ -21,13 +21,17 @@ from kqa_hf.training.table_examples.matrices import (
     invent_statement,
     invent_timetable,
 )
-from kqa_hf.training.table_examples.offices import invent_infobox, invent_office_table, invent_panel
+from kqa_hf.training.table_examples.offices import (
+    invent_infobox,
+    invent_office_table,
+    invent_panel,
+)
 from kqa_hf.training.table_examples.roles import Unfit
 from kqa_hf.training.table_examples.topics import Topic, real_topic
 
 Corpus = Sequence[Mapping[str, Any]]
 
-_ENGLISH, _IN_VAIN = 0.3, 0.15
+_ENGLISH, _IN_VAIN = 0.3, 0.17
 _REAL = (0.1, 0.35)  # of the Korean tables, and of the English
 _INVENTED: dict[Callable[[Random, bool], Topic], float] = {
     partial(invent_office_table, is_ledger=False): 42,
@@ -39,6 +43,16 @@ _INVENTED: dict[Callable[[Random, bool], Topic], float] = {
     invent_infobox: 9,
 }
 _DANGLING = re.compile(r"의 +(?=<[은이을]>|의 )")  # where a word that may go unsaid did
+_OFTEN_IN_VAIN = {
+    "LOOKUP",
+    "CROSSING",
+    "ITEM",
+    "PAIRED",
+    "SUM",
+    "AVERAGE",
+    "COUNT",
+    "LIST",
+}
 _QUESTIONS_A_TABLE, _TRIES = 20, 3
 
 
@@ -83,7 +97,7 @@ def _topic(real: Sequence[Table], random: Random, english: bool) -> Topic | None
 def _questions(topic: Topic, random: Random) -> Iterator[Example]:
     for _ in range(_QUESTIONS_A_TABLE // (2 if topic.layout in ("INFOBOX", "TIMETABLE") else 1)):
         kind = phrasebook(topic.english).sample(topic.layout, random).words
-        in_vain = random.random() < _IN_VAIN
+        in_vain = random.random() < _IN_VAIN * (1.3 if kind in _OFTEN_IN_VAIN else 0.7)
         for _ in range(_TRIES + in_vain):
             try:
                 words, program = Draft(topic, random, in_vain).write(kind)
@@ -108,5 +122,9 @@ def _typed(words: str, topic: Topic, random: Random) -> str:
     if chance < 0.2:
         # Two numbers keep their distance, or they would be a third.
         rate = 1 if chance < 0.04 else 0.35
-        return re.sub(r"(?<=[가-힣]) | (?=[가-힣])", lambda _: " " * (random.random() > rate), text)
+        return re.sub(
+            r"(?<=[가-힣]) | (?=[가-힣])",
+            lambda _: " " * (random.random() > rate),
+            text,
+        )
     return text

@@ -40,12 +40,17 @@ from kqa_hf.training.table_examples.topics import TIMES, Field, Topic, is_speaka
 _SLOT = re.compile(r"\{([a-z]*\d?)(?:\.(\w+))?\}")
 _ENDS = re.compile(r"<([^<>/]*(?:<.>[^<>/]*)*)/([^<>/]*(?:<.>[^<>/]*)*)>")
 _TRIES = 4
+# How likely a role is to be the absent one. A filter is cast late, and would seldom get its turn.
+_LACKS = {"m": 0.4, "v": 0.85}
 
 
 @cache
 def phrasebook(english: bool) -> Phrasebook:
     folder = Path(__file__).with_name("phrases")
-    files = [folder / "programs.txt", *sorted(folder.glob(f"{'en' if english else 'ko'}_*.txt"))]
+    files = [
+        folder / "programs.txt",
+        *sorted(folder.glob(f"{'en' if english else 'ko'}_*.txt")),
+    ]
     return Phrasebook("\n".join(file.read_text("utf-8") for file in files))
 
 
@@ -96,7 +101,8 @@ class Draft:
             made = self._any(way, name) if way.isupper() else getattr(role, way)()
             if isinstance(made, str):
                 made = Phrase(
-                    self._expand(Phrase(made, ""), name).words if "{" in made else made, ""
+                    self._expand(Phrase(made, ""), name).words if "{" in made else made,
+                    "",
                 )
             self._settled[name, way] = Phrase(made.words, made.code or role.code)
         return self._settled[name, way]
@@ -112,7 +118,11 @@ class Draft:
 
     def _role(self, name: str) -> Role:
         if name not in self._roles:
-            may_lack = self.in_vain and not self._absent and self.random.random() < 0.6
+            may_lack = (
+                self.in_vain
+                and not self._absent
+                and self.random.random() < _LACKS.get(name[0], 0.55)
+            )
             self._roles[name] = self._cast(name, may_lack)
         return self._roles[name]
 
@@ -170,11 +180,18 @@ class Draft:
         if letter == "m":
             fields += self.random.sample(topic.spans, min(len(topic.spans), 2))
         return self._choose(
-            name, fields, lambda ghost: fits(ghost) and not self._is_cast(ghost), may_lack
+            name,
+            fields,
+            lambda ghost: fits(ghost) and not self._is_cast(ghost),
+            may_lack,
         )
 
     def _choose(
-        self, name: str, fields: Sequence[Field], fits: Callable[[Field], bool], may_lack: bool
+        self,
+        name: str,
+        fields: Sequence[Field],
+        fits: Callable[[Field], bool],
+        may_lack: bool,
     ) -> Field:
         if may_lack and (ghosts := list(filter(fits, self.topic.ghosts))):
             self._absent = name
@@ -184,7 +201,7 @@ class Draft:
     def _cell(self, name: str, may_lack: bool) -> CellRole:
         topic, random, row = self.topic, self.random, self.row
         if name[0] in "vx":
-            field = self._column(name, may_lack and random.random() < 0.2)
+            field = self._column(name, may_lack and random.random() < 0.1)
         else:
             field = self._field_of("k" if name[0] == "e" else "v")
             row = row if name == "e" else random.choice(topic.rows)

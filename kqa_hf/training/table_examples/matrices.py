@@ -217,7 +217,10 @@ def _steps(name: str, random: Random, english: bool) -> tuple[list[_Step], int]:
         )
         return [_Step(f"{y}{suffix}", said.format(y=y, s=short_year(y))) for y in years], count
     if name == "months":
-        full, short = calendar.month_name, random.choice([calendar.month_abbr, calendar.month_name])
+        full, short = (
+            calendar.month_name,
+            random.choice([calendar.month_abbr, calendar.month_name]),
+        )
         steps = [
             _Step(short[n], f"{full[n]};{full[n]};{short[n]}")
             if english

@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-from kqa_hf.tables.lexicon import families, key_of, read_toml
+from kqa_hf.tables.lexicon import families, key_of, read_toml, verbs_for
+from kqa_hf.tables.lexicon.inflection import conjugate
 from kqa_hf.training.practice.lexicon import CONCEPTS, Concept
 
 _DATA = read_toml(Path(__file__).with_name("meanings.toml"))
@@ -31,6 +32,8 @@ class Meaning(Concept):
     repeats: bool = False
     apart: bool = False
     deeds: str = ""
+    verbs: str = ""  # the lexicon's, as 팔리다 and "to sell"
+    aliases: str = ""
     unlisted: str = ""
     english_words: str = ""
     english_values: str = ""
@@ -41,6 +44,13 @@ class Meaning(Concept):
     @property
     def is_measure(self) -> bool:
         return self.kind in _MEASURED
+
+    def infinitives(self, english: bool) -> list[str]:
+        """Its verbs as 팔리다, or as "sell"."""
+        verbs = self.verbs.split(";")
+        if english:
+            return [verb[3:] for verb in verbs if verb.startswith("to ")]
+        return [verb for verb in verbs if verb.endswith("다")]
 
     def names(self, english: bool) -> list[str]:
         return [name for name in (self.english if english else self.headers).split(";") if name]
@@ -72,6 +82,8 @@ def all_meanings() -> list[Meaning]:
                 "is_general": names is family.names[0],
                 "headers": ";".join(name for name in names if not name.isascii()),
                 "english": ";".join(filter(str.isascii, names)),
+                "verbs": ";".join(verbs_for(names)),
+                "aliases": ";".join(verbs_for(names, "aliases")),
                 "words": ";".join(word for word in family.words if not word.isascii()),
                 "english_words": ";".join(filter(str.isascii, family.words)),
             }
@@ -93,8 +105,17 @@ def finite(clause: str) -> str:
     for count in (2, 1):
         if verb := _DATA["finite"].get(" ".join(words[-count:])):
             return " ".join([*words[:-count], verb if "<" in verb else verb + "[||요]"])
+    for count in (2, 1):
+        if past := _pasts().get(" ".join(words[-count:])):
+            return " ".join([*words[:-count], f"{past}<어>"])
     endings = {"한": "했<어>", "된": "됐<어>"}
     return clause[:-1] + endings[clause[-1]] if clause[-1:] in endings else ""
+
+
+@cache
+def _pasts() -> dict[str, str]:
+    verbs = [conjugate(verb) for meaning in all_meanings() for verb in meaning.infinitives(False)]
+    return {verb.attributive: verb.past for verb in verbs}
 
 
 @cache

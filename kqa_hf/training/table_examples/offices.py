@@ -12,7 +12,12 @@ from kqa_hf.tables.lexicon import key_of, read_toml
 from kqa_hf.tables.values.numbers import parse_number
 from kqa_hf.training.practice.invented import invent_column
 from kqa_hf.training.practice.phrases import fill
-from kqa_hf.training.table_examples.meanings import IDLE_ACTS, Meaning, all_meanings, meaning_of
+from kqa_hf.training.table_examples.meanings import (
+    IDLE_ACTS,
+    Meaning,
+    all_meanings,
+    meaning_of,
+)
 from kqa_hf.training.table_examples.topics import Field, Layout, Topic, could_be_missed
 
 SCHEMAS = read_toml(Path(__file__).with_name("schemas.toml"))
@@ -26,6 +31,7 @@ class Plan(NamedTuple):
     header: str
     meaning: Meaning
     pattern: str
+    label: str = ""  # the word that tells it from another column of the same measure
 
 
 def plan_column(spec: str, random: Random, english: bool) -> Plan | None:
@@ -55,6 +61,7 @@ def invent_office_table(random: Random, english: bool, is_ledger: bool) -> Topic
         "|"
     )
     plans, left_out = _plans(columns.split(), random, english, random.randint(3, 7))
+    unsaid = _contrast(plans, random, english) if random.random() < 0.3 else []
     height = random.randint(12, 30) if is_ledger else random.randint(6, 14)
     first = plans[0].meaning.name
     height = min(height, {"month": 12, "weekday": 5}.get(first, height))
@@ -84,19 +91,47 @@ def invent_office_table(random: Random, english: bool, is_ledger: bool) -> Topic
     title, subject, year = invent_title(english_titles if english else titles, random, english)
     table = Table([header[c] for c in order], rows, title, unit=caption)
     fields = [
-        Field(column, plans[c].meaning, spare=spare[c])
+        Field(column, plans[c].meaning, plans[c].label, spare=spare[c])
         for c, column in zip(order, table.columns, strict=True)
     ]
     key = fields[order.index(0)] if has_key else None
     is_series = first in ("year", "month", "date")
     layout: Layout = "LEDGER" if is_ledger else "SERIES" if is_series else "REGISTER"
     topic = Topic(
-        table, layout, english, fields, key, english_nouns if english else nouns, counters
+        table,
+        layout,
+        english,
+        fields,
+        key,
+        english_nouns if english else nouns,
+        counters,
     )
     topic.subject = subject
     topic.year = 0 if any(field.sort in ("date", "year") for field in fields) else year
-    topic.ghosts = invent_ghosts(topic, left_out, random)
+    topic.ghosts = invent_ghosts(topic, left_out, random) + 2 * _ghosts(unsaid, random, english)
     return topic
+
+
+def _contrast(plans: list[Plan], random: Random, english: bool) -> list[Plan]:
+    """Split a measure into 평일 and 주말, or keep one half or neither. Return the missing half."""
+    places = [
+        n for n, plan in enumerate(plans) if plan.meaning.adds and plan.meaning.names(english)
+    ]
+    if not places:
+        return []
+    place = random.choice(places)
+    plan, pair = (
+        plans[place],
+        random.choice(SCHEMAS["contrasts"][english].split()).split("/"),
+    )
+    halves = [plan._replace(header=f"{word} {plan.header}", label=word) for word in pair]
+    kept = random.choice([0, 1, 1, 2, 2])
+    if kept == 2:
+        plans[place : place + 1] = halves
+        return []
+    random.shuffle(halves)
+    plans[place] = halves[0]._replace(label="") if kept else plan
+    return halves[1:] if kept or pair[0] not in ("계획", "전년", "전월", "planned") else []
 
 
 def invent_panel(random: Random, english: bool) -> Topic:
@@ -155,7 +190,10 @@ def invent_cells(
             f"{m}월" for m in range(height + 1, 13)
         ]
     if is_key and plan.meaning.name == "year":
-        start, suffix = random.randint(2005, 2014), "" if english else fill(";년", random)
+        start, suffix = (
+            random.randint(2005, 2014),
+            "" if english else fill(";년", random),
+        )
         years = [f"{year}{suffix}" for year in range(start - 1, start + height + 2)]
         return years[1:-2], [years[0], *years[-2:]]
     if not is_key and not repeats:
@@ -196,13 +234,20 @@ def total_of(cells: tuple[str, ...] | list[str]) -> str:
 
 def invent_title(subjects: str, random: Random, english: bool) -> tuple[str, str, int]:
     """A title, the part of it that a question may repeat, and its year if it has one."""
-    subject, year = fill(subjects, random), random.randint(2021, 2027) * (random.random() < 0.4)
+    subject, year = (
+        fill(subjects, random),
+        random.randint(2021, 2027) * (random.random() < 0.4),
+    )
     if random.random() < 0.3:
         owners = "@latin" if english else "@town[시|구|군];@stem[상사|전자|식품|센터]"
         subject = f"{invent_column(owners, 1, random, english)[0]} {subject}"
     if random.random() < 0.35:
         return "", subject, 0
-    return f"{year}{'' if english else '년'} {subject}" if year else subject, subject, year
+    return (
+        f"{year}{'' if english else '년'} {subject}" if year else subject,
+        subject,
+        year,
+    )
 
 
 def invent_ghosts(topic: Topic, left_out: list[Plan], random: Random) -> list[Field]:
@@ -210,21 +255,30 @@ def invent_ghosts(topic: Topic, left_out: list[Plan], random: Random) -> list[Fi
     english = topic.table.header[0].isascii()
     plans = random.sample(left_out, min(len(left_out), 3))
     meanings = [random.choice(all_meanings())]
-    if apart := [field.meaning.name for field in topic.fields if field.meaning.apart]:
-        family = random.choice(apart)
-        meanings.append(random.choice([m for m in all_meanings() if m.name == family]))
+    for own in (field.meaning for field in random.choices(topic.fields, k=3)):
+        siblings = [
+            m
+            for m in all_meanings()
+            if (m.kind, m.name) == (own.kind, own.name)
+            and own.apart
+            or m.kind == own.kind == "person"
+        ]
+        meanings += random.sample(siblings, min(len(siblings), 1))
     for meaning in meanings:
         if meaning.names(english) and meaning.values:
             plans.append(Plan(random.choice(meaning.names(english)), meaning, meaning.values))
     if random.random() < 0.6:
         name = random.choice(SCHEMAS["strangers"][english].split()).replace("_", " ")
         plans.append(Plan(name, Meaning(name, wh="무엇;뭐;얼마"), fill("#1-99;@stem", random)))
-    if not plans:
-        return []
+    return [ghost for ghost in _ghosts(plans, random, english) if could_be_missed(topic, ghost)]
+
+
+def _ghosts(plans: list[Plan], random: Random, english: bool) -> list[Field]:
     cells = [invent_column(plan.pattern, 3, random, english) for plan in plans]
     columns = Table([plan.header for plan in plans], zip(*cells, strict=True)).columns
-    ghosts = [Field(c, p.meaning, is_ghost=True) for c, p in zip(columns, plans, strict=True)]
-    return [ghost for ghost in ghosts if could_be_missed(topic, ghost)]
+    return [
+        Field(c, p.meaning, p.label, is_ghost=True) for c, p in zip(columns, plans, strict=True)
+    ]
 
 
 def _plans(
@@ -238,7 +292,11 @@ def _plans(
     chosen = [others[place] for place in sorted(places[:count])]
     if random.random() < 0.15:
         chosen.append(
-            Plan("No." if english else fill("번호;연번", random), meaning_of("연번"), "@count")
+            Plan(
+                "No." if english else fill("번호;연번", random),
+                meaning_of("연번"),
+                "@count",
+            )
         )
     renamed = [_renamed(plan, random, english) for plan in chosen]
     if len({key_of(plan.header) for plan in [first, *renamed]}) > len(renamed):

@@ -14,11 +14,29 @@ from kqa_hf.training.table_examples.meanings import Meaning, meanings_of
 
 Sort = Literal["text", "measure", "rank", "serial", "date", "year", "month", "clock"]
 Layout = Literal[
-    "REGISTER", "LEDGER", "SERIES", "MATRIX", "STATEMENT", "TIMETABLE", "PANEL", "INFOBOX", "WIKI"
+    "REGISTER",
+    "LEDGER",
+    "SERIES",
+    "MATRIX",
+    "STATEMENT",
+    "TIMETABLE",
+    "PANEL",
+    "INFOBOX",
+    "WIKI",
 ]
 
 TIMES = ("date", "year", "month")
-_GENERAL = {"amount", "fee", "quantity", "cases", "headcount", "date", "year", "person", "owner"}
+_GENERAL = {
+    "amount",
+    "fee",
+    "quantity",
+    "cases",
+    "headcount",
+    "date",
+    "year",
+    "person",
+    "owner",
+}
 _GENERAL |= {"address", "area_name", "venue", "facility", "company"}
 _YEAR = re.compile(r"(?:1[89]|20)\d\d(?:년도?)?")
 _MONTH = re.compile(r"\d\d?월")
@@ -133,15 +151,18 @@ class Topic:
     def _text(self) -> str:
         return "\n".join([*self._holders, *map(key_of, [*self.table.header, self.table.title])])
 
-    def means_only(self, words: str, meant: Field) -> bool:
-        """Whether a reader would take these words for this column and no other."""
-        key, own = key_of(words), 0 if meant.is_ghost else closeness(words, meant.header)
+    def means_only(self, words: str, meant: Field, among: Sequence[Field] | None = None) -> bool:
+        """Whether a reader would take these words for this column, and no other `among` these."""
+        key, own = (
+            key_of(words),
+            0 if meant.is_ghost else closeness(words, meant.header),
+        )
         bar = max(own, Closeness.CUE)
-        for other in self.fields:
+        for other in self.fields if among is None or meant.is_ghost else among:
             if other is meant or (other.labels and meant.labels):
                 continue
             name = key_of(other.header.split("(")[0])
-            is_alike = other.meaning.name == meant.meaning.name and own < Closeness.SYNONYM
+            is_alike = other.meaning.name == meant.meaning.name and own < Closeness.BROADER
             if key in name or name == key or closeness(words, other.header) >= bar or is_alike:
                 return False
         return True
@@ -212,7 +233,10 @@ def could_be_missed(topic: Topic, ghost: Field) -> bool:
             or theirs.headers == meaning.headers != ""
         ):
             return False
-        if theirs.name == meaning.name:
+        if meaning.kind == theirs.kind == "person" and not meaning.is_general:
+            if theirs.name == meaning.name == "customer":
+                return False
+        elif theirs.name == meaning.name:
             if theirs.is_general or meaning.is_general or not meaning.apart:
                 return False
         elif meaning.kind and theirs.kind == meaning.kind and _are_confused(meaning, theirs):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kqa_hf.programs.phrases import Phrase
 from kqa_hf.tables.lexicon import key_of, words_for
+from kqa_hf.tables.lexicon.inflection import conjugate
 from kqa_hf.tables.values.dates import MONTHS, read_any_date
 from kqa_hf.training.practice.wording import mention
 from kqa_hf.training.table_examples.meanings import act_in, meanings_of
@@ -89,6 +90,15 @@ class CellRole(Role):
         need("{n" not in frames and self.field.meaning.name not in ("status", "outcome"))
         return self._pick(frames, v="§").replace("§", said)
 
+    def doer(self) -> str:
+        """The cell as the subject or object of its column's verb: 김민수가 빌린."""
+        need(verbs := self.field.meaning.infinitives(english=False))
+        particle = {"person": "<이>", "place": "에서;에;<로>", "": "<을>"}.get(
+            self.field.meaning.kind
+        )
+        said = self.bare() + self._pick(particle or "")
+        return f"{said} {conjugate(self.random.choice(verbs)).attributive}"
+
     def state(self) -> str:
         """A status as a verb before a noun: 완료된, 안 낸, or 납부한 for Y under 납부 여부."""
         header = self._column().flagged()
@@ -124,7 +134,8 @@ class CellRole(Role):
     def unstate(self) -> str:
         need(self.field.meaning.name in ("status", "outcome") and not self.text.endswith("중"))
         return self._pick(
-            "{v}되지 않은;{v} 안 된;{v}<이> 안 된;{v}하지 않은;아직 {v}되지 않은", v=self.bare()
+            "{v}되지 않은;{v} 안 된;{v}<이> 안 된;{v}하지 않은;아직 {v}되지 않은",
+            v=self.bare(),
         )
 
     def piece(self) -> Phrase:

@@ -5,12 +5,36 @@ import re
 from dataclasses import dataclass
 
 from kqa_hf.programs.phrases import Phrase
-from kqa_hf.training.table_examples.meanings import IDLE_ACTS, act_in, finite, meanings_of
+from kqa_hf.tables.lexicon.inflection import conjugate
+from kqa_hf.training.table_examples.meanings import (
+    IDLE_ACTS,
+    act_in,
+    finite,
+    meanings_of,
+)
 from kqa_hf.training.table_examples.roles.base import Role, need, only_if
 from kqa_hf.training.table_examples.spelling import plural, round_limit, spell_amount
 from kqa_hf.training.table_examples.topics import TIMES, Field, constant
 
 _FLAG = re.compile(" ?(여부|가능)$")
+_BY_VERB = {
+    "person": "누가",
+    "place": "어디서;어디에서;어디;어디에;어디로",
+    "time": "언제",
+    "clock": "몇 시에;언제",
+    "": "뭐;뭘;무엇을;어떤 걸",
+}
+_ENGLISH_BY_VERB = {
+    "person": "who [did|will] {v} §",
+    "place": "where [did|does] § {v};where [did|do] we {v} §",
+    "time": "when [did|does|will] § {v};when did we {v} §",
+    "clock": "[what time|when] [does|did] § {v}",
+    "money": "how much [did|does] § {v};what [did|does] § {v};how much did we {v} [for|on] §",
+    "people": "how many people [did|does|can] § {v};how many people {v} [in|at] §",
+    "amount": "how [many|much] [did|does] § {v};how many § did we {v}",
+    "rate": "how much did § {v}",
+    "": "what [did|does] § {v}",
+}
 _WH = {"person": "who", "place": "where", "time": "when", "money": "how much"}
 
 
@@ -31,7 +55,8 @@ class ColumnRole(Role):
         """The header, part of it, or another word for it."""
         field, meaning, english = self.field, self.field.meaning, self.topic.english
         if field.labels:
-            return f"{self.label()} {self.what() if self._chance(0.75) else ''}"
+            is_said = self._chance(0.75) or not self.topic.series
+            return f"{self.label()} {self.what() if is_said else ''}"
         header = field.header.split("(")[0].strip() or field.header
         chance = 0 if header.isascii() and not english else self.random.random()
         words = ""
@@ -41,7 +66,11 @@ class ColumnRole(Role):
             words = meaning.english_words if english else meaning.words
         elif chance < 0.38 and not english and not field.is_ghost:
             words = meaning.unlisted
-        elif chance < 0.46 and not field.is_ghost:
+        elif chance < 0.41 and not field.is_ghost and meaning.is_measure:
+            words = ";".join(
+                w for w in meaning.aliases.split(";") if w.isascii() == english and meanings_of(w)
+            )
+        elif chance < 0.48 and not field.is_ghost:
             words = ";".join(_parts(header))
         word = self.random.choice(words.split(";"))
         if word and not finite(word) and self.topic.means_only(word, field):
@@ -130,7 +159,7 @@ class ColumnRole(Role):
         """A verb for it, as it stands before a noun: 팔린."""
         meaning, act = self.field.meaning, act_in(self.field.header)
         if self.topic.english:
-            return self._clear(self._pick(meaning.english_deeds))
+            return self._clear_verb(self._pick(meaning.english_deeds))
         is_alone = not any(other.sort == self.field.sort for other in self._others())
         if (
             is_alone
@@ -142,7 +171,37 @@ class ColumnRole(Role):
         if act and (not meaning.deeds or self._chance(0.6)):
             need(not any(act in f.header and f.sort == self.field.sort for f in self._others()))
             return act + self._pick("한;한;된")
-        return self._clear(self._pick(meaning.deeds))
+        verbs = meaning.infinitives(english=False)
+        if verbs and (not meaning.deeds or self._chance(0.5)):
+            return self._clear_verb(conjugate(self.random.choice(verbs)).attributive)
+        return self._clear_verb(self._pick(meaning.deeds))
+
+    def by_verb(self) -> str:
+        """A question for it with no noun for it: 몇 개 샀어, or "what did § buy"."""
+        field, english = self.field, self.topic.english
+        need(verbs := field.meaning.infinitives(english))
+        verb, kind = self.random.choice(verbs), field.meaning.kind
+        wh = "clock" if field.sort == "clock" else kind
+        said = verb if english else conjugate(verb).past
+        rivals = [
+            f
+            for f in self._others()
+            if (f.meaning.kind, f.meaning.unit) == (kind, field.meaning.unit)
+        ]
+        need(self.topic.means_only(said, field, [f for f in rivals if f is not self.topic.key]))
+        if english:
+            return self._pick(_ENGLISH_BY_VERB[wh], v=verb).replace("§", "{.ONE}")
+        asks = field.meaning.wh if field.sort == "measure" else _BY_VERB.get(wh, field.meaning.wh)
+        forms = conjugate(verb)
+        endings = f"{forms.past}<어>;{forms.past}<어>;{forms.informal}[|요];{forms.others[1]}요"
+        return (
+            f"{self._pick(asks)} {self._pick(endings if len(forms.others) > 2 else forms.informal)}"
+        )
+
+    def verb(self) -> str:
+        """An English verb for it."""
+        need(verbs := self.field.meaning.infinitives(english=True))
+        return self._clear_verb(self.random.choice(verbs))
 
     def does(self) -> str:
         return self._finite(self.did())
@@ -199,6 +258,14 @@ class ColumnRole(Role):
             self.field.meaning.kind == "money" and "money" not in kinds and not self.field.labels
         )
 
+    def is_good(self) -> str:
+        """A measure of which more is better, so that its low end is the poor one."""
+        good = ("sales", "profit", "score", "goals", "wins", "visitors", "ratings")
+        return only_if(
+            self.field.meaning.name in good
+            or re.search("실적|달성|판매|수익|연비", self.field.header)
+        )
+
     def is_price(self) -> str:
         return only_if(self.field.meaning.name == "price" and not self.field.labels)
 
@@ -234,9 +301,19 @@ class ColumnRole(Role):
         unit = self.field.column.unit if is_money or not self.topic.table.unit else ""
         return unit or meaning.unit.split(";")[0] or "원" * (is_money and not self.topic.english)
 
+    def is_nameable(self) -> str:
+        """Words that one row has. In a ledger a recurring name would mean its total."""
+        return only_if(
+            self.field.sort == "text" and (not self.field.is_group or self.topic.layout != "LEDGER")
+        )
+
     def negative(self) -> str:
         return self._pick(
-            {"profit": "적자;손실", "temperature": "영하"}.get(self.field.meaning.name, "")
+            {
+                "profit": "적자;손실",
+                "temperature": "영하",
+                "share": "마이너스;역성장;감소;손실",
+            }.get(self.field.meaning.name, "")
         )
 
     def single(self) -> Phrase:
@@ -343,6 +420,12 @@ class ColumnRole(Role):
         need(self.topic.means_only(words, self.field))
         return words
 
+    def _clear_verb(self, verb: str) -> str:
+        """A verb may also suit columns of another sort: 산 has a buyer, a thing and an amount."""
+        rivals = [other for other in self._others() if other.sort == self.field.sort]
+        need(self.topic.means_only(verb, self.field, rivals))
+        return verb
+
     def _end(self, frames: str, adverb: str) -> str:
         if self.topic.english:
             return self._clear(self._pick(frames))
@@ -387,6 +470,7 @@ class ItemRole(ColumnRole):
 
     def asks(self) -> str:
         subject = self._pick(
-            "it;{s}" if self.topic.english else "{s};여기;이거;§;§", s=self.topic.subject
+            "it;{s}" if self.topic.english else "{s};여기;이거;§;§",
+            s=self.topic.subject,
         )
         return re.sub(r"§\S*", "", super().asks().replace("{.ONE}", subject))

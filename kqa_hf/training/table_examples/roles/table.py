@@ -24,7 +24,12 @@ _PERIOD_WORDS = {
         "annual;yearly",
         "previous year;year before",
     ),
-    "month": ("월;한 달 ", "전월;전달;직전 달", "monthly", "previous month;month before"),
+    "month": (
+        "월;한 달 ",
+        "전월;전달;직전 달",
+        "monthly",
+        "previous month;month before",
+    ),
     "quarter": ("분기;분기별 ", "전분기;직전 분기", "quarterly", "previous quarter"),
     "date": ("일;하루 ", "전일;전날", "daily", "previous day;day before"),
 }
@@ -38,7 +43,7 @@ class TableRole(Role):
         topic, key = self.topic, self.topic.key
         if not topic.english and self._chance(0.08):
             return self._unlinked(IDLE_NOUNS)
-        if topic.nouns and (not key or topic.layout == "LEDGER" or self._chance(0.85)):
+        if topic.nouns and (not key or topic.layout == "LEDGER" or self._chance(0.7)):
             return self._pick(topic.nouns)
         if key and (not topic.english or self._chance(0.8)):
             return ColumnRole(topic, self.random, self.cast, key, 0).noun()
@@ -128,6 +133,11 @@ class TableRole(Role):
 
     def wiki(self) -> str:
         return only_if(self.topic.layout == "WIKI" or self._chance(0.15))
+
+    def is_unordered(self) -> str:
+        """Only where "first" can mean nothing but the first row, or the rows run in time order."""
+        is_dated = any(field.sort in TIMES for field in self.topic.fields)
+        return only_if(self.topic.layout == "WIKI" or not is_dated)
 
     def ledger(self) -> str:
         return only_if(self.topic.layout == "LEDGER")
