@@ -15,6 +15,7 @@ from kqa_hf.training.table_examples.meanings import all_meanings, meaning_of
 from kqa_hf.training.table_examples.offices import SCHEMAS, plan_column
 from kqa_hf.training.table_examples.roles import (
     CellRole,
+    IdiomRole,
     ItemRole,
     TableRole,
     TimeRole,
@@ -81,7 +82,7 @@ def test_a_lookup_in_vain_finds_nothing(examples):
 def test_every_slot_is_a_kind_or_a_method(english):
     text = phrasebook(english).text
     kinds = set(re.findall(r"(?m)^(\w+):$", text))
-    roles = (CellRole, ItemRole, TableRole, TimeRole, YearRole)
+    roles = (CellRole, IdiomRole, ItemRole, TableRole, TimeRole, YearRole)
     ways = set(re.findall(r"\{\w*\.(\w+)\}", text))
     assert {way for way in ways - kinds if not any(hasattr(r, way) for r in roles)} == set()
 

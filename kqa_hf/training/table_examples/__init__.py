@@ -42,7 +42,8 @@ _INVENTED: dict[Callable[[Random, bool], Topic], float] = {
     invent_timetable: 4,
     invent_infobox: 9,
 }
-_DANGLING = re.compile(r"의 +(?=<[은이을]>|의 )")  # where a word that may go unsaid did
+# Particles that meet where a word went unsaid.
+_DANGLING = re.compile(r"의 +(?=<[은이을]>|의 )|(?<=[에서이>]) +<[은이]>")
 _OFTEN_IN_VAIN = {
     "LOOKUP",
     "CROSSING",
@@ -95,8 +96,11 @@ def _topic(real: Sequence[Table], random: Random, english: bool) -> Topic | None
 
 
 def _questions(topic: Topic, random: Random) -> Iterator[Example]:
-    for _ in range(_QUESTIONS_A_TABLE // (2 if topic.layout in ("INFOBOX", "TIMETABLE") else 1)):
-        kind = phrasebook(topic.english).sample(topic.layout, random).words
+    count = _QUESTIONS_A_TABLE // (2 if topic.layout in ("INFOBOX", "TIMETABLE") else 1)
+    kinds = [phrasebook(topic.english).sample(topic.layout, random).words for _ in range(count)]
+    if topic.layout != "INFOBOX":
+        kinds += ["IDIOM"] * 4 * bool(topic.idioms) + ["MARKS"] * 10 * bool(topic.subjects)
+    for kind in kinds:
         in_vain = random.random() < _IN_VAIN * (1.3 if kind in _OFTEN_IN_VAIN else 0.7)
         for _ in range(_TRIES + in_vain):
             try:

@@ -13,7 +13,8 @@ column of groups, `t` of times, `h` of clock times, `o` of ranks, `c` of numbers
 `i` any row of one; in a matrix `p` a column, `q` a later one, `s` a run of columns and `z` a whole
 series, and `u` a measure that it is not of; and
 the cells `e` of the key, `v` of a group, `w` another of v's column, and `x` any.
-`y` is the title's year. A digit makes a second one: `e2`.
+`y` is the title's year, `d` a measure derived from two.
+ A digit makes a second one: `e2`.
 """
 
 import re
@@ -27,6 +28,7 @@ from kqa_hf.programs.phrases import Phrase, Phrasebook
 from kqa_hf.training.table_examples.roles import (
     CellRole,
     ColumnRole,
+    IdiomRole,
     ItemRole,
     Role,
     TableRole,
@@ -130,6 +132,9 @@ class Draft:
         topic, random, letter = self.topic, self.random, name[0]
         if letter in "evwx":
             return self._cell(name, may_lack)
+        if letter == "d":
+            need(topic.idioms)
+            return IdiomRole(topic, random, self._role, random.choice(topic.idioms))
         if letter == "y":
             need(topic.year)
             self._absent = name if may_lack else self._absent

@@ -12,6 +12,7 @@ from kqa_hf.training.practice.phrases import fill
 from kqa_hf.training.table_examples.meanings import Meaning, finite
 from kqa_hf.training.table_examples.offices import (
     SCHEMAS,
+    WHOLE,
     Plan,
     dress,
     invent_cells,
@@ -129,7 +130,7 @@ def _matrix(
     plans += [what._replace(header=header) for header in headers]
     cells += figures
     has_total = what.meaning.adds and len(axis.series) == 1 and axis_name != "plans"
-    if has_total and random.random() < 0.3:
+    if has_total and random.random() < 0.4:
         plans.append(what._replace(header="Total" if english else fill("합계;계;총계", random)))
         cells.append(list(map(total_of, zip(*figures, strict=True))))
     rows = list(map(list, zip(*cells, strict=True)))
@@ -143,7 +144,7 @@ def _matrix(
     for field, step in zip(steps, axis.steps, strict=True):
         field.labels = step.labels
     for field in fields[start + len(headers) :]:
-        field.labels = "total;overall" if english else "합계;총;전체"
+        field.labels = WHOLE[english] + (";total" if english else ";합계")
     topic = Topic(table, "MATRIX", english, fields, fields[0], subject=subject)
     topic.year = year * ("year" not in axis_name)
     topic.series = [[steps[n] for n in series] for series in axis.series]

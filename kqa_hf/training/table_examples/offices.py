@@ -23,6 +23,8 @@ from kqa_hf.training.table_examples.topics import Field, Layout, Topic, could_be
 SCHEMAS = read_toml(Path(__file__).with_name("schemas.toml"))
 _SPEC = re.compile(r"(?P<name>[^=>]+)(?:=(?P<cells>\w+))?(?:>(?P<alias>.+))?")
 _SPARE = 3
+# What a column of totals is called in Korean and in English: mostly nothing but its measure.
+WHOLE = (";;;;총;전체", ";;;total;overall")
 
 
 class Plan(NamedTuple):
@@ -61,7 +63,7 @@ def invent_office_table(random: Random, english: bool, is_ledger: bool) -> Topic
         "|"
     )
     plans, left_out = _plans(columns.split(), random, english, random.randint(3, 7))
-    unsaid = _contrast(plans, random, english) if random.random() < 0.3 else []
+    unsaid = _contrast(plans, random, english) if random.random() < 0.35 else []
     height = random.randint(12, 30) if is_ledger else random.randint(6, 14)
     first = plans[0].meaning.name
     height = min(height, {"month": 12, "weekday": 5}.get(first, height))
@@ -83,8 +85,11 @@ def invent_office_table(random: Random, english: bool, is_ledger: bool) -> Topic
     caption = fill("원;천원;백만원", random) if not english and random.random() < 0.1 else ""
     header = [dress(p, c, random, english, caption) for p, c in zip(plans, cells, strict=True)]
     order = list(range(len(plans)))
-    if random.random() < 0.3:
-        order.insert(0, order.pop(random.choice(order[:2])))
+    groups = [n for n, plan in enumerate(plans) if plan.meaning.repeats] or order[:2]
+    if random.random() < 0.4:
+        order.insert(0, order.pop(random.choice(random.choice([groups, order[:2]]))))
+    if plans[-1].meaning.name == "serial":
+        order.insert(0, order.pop(order.index(len(plans) - 1)))
     rows = [[cells[c][r] for c in order] for r in range(height)]
     if random.random() < 0.2:
         rows.append(total_row(rows, [plans[c].meaning.adds for c in order], random, english))
@@ -124,10 +129,13 @@ def _contrast(plans: list[Plan], random: Random, english: bool) -> list[Plan]:
         plans[place],
         random.choice(SCHEMAS["contrasts"][english].split()).split("/"),
     )
-    halves = [plan._replace(header=f"{word} {plan.header}", label=word) for word in pair]
-    kept = random.choice([0, 1, 1, 2, 2])
-    if kept == 2:
-        plans[place : place + 1] = halves
+    form = random.choice(["{0} {1}", "{0} {1}", "{1} {0}"])
+    halves = [plan._replace(header=form.format(word, plan.header), label=word) for word in pair]
+    kept = random.choice([0, 1, 1, 2, 2, 3, 3])
+    if kept > 1:
+        total = form.format("Total" if english else fill("계;계;합계;전체;총", random), plan.header)
+        whole = [plan._replace(header=total, label=WHOLE[english])] * (kept == 3)
+        plans[place : place + 1] = random.choice([whole + halves, halves + whole])
         return []
     random.shuffle(halves)
     plans[place] = halves[0]._replace(label="") if kept else plan
@@ -238,11 +246,11 @@ def invent_title(subjects: str, random: Random, english: bool) -> tuple[str, str
         fill(subjects, random),
         random.randint(2021, 2027) * (random.random() < 0.4),
     )
+    if random.random() < 0.35:
+        return "", subject, 0
     if random.random() < 0.3:
         owners = "@latin" if english else "@town[시|구|군];@stem[상사|전자|식품|센터]"
         subject = f"{invent_column(owners, 1, random, english)[0]} {subject}"
-    if random.random() < 0.35:
-        return "", subject, 0
     return (
         f"{year}{'' if english else '년'} {subject}" if year else subject,
         subject,
@@ -267,9 +275,11 @@ def invent_ghosts(topic: Topic, left_out: list[Plan], random: Random) -> list[Fi
     for meaning in meanings:
         if meaning.names(english) and meaning.values:
             plans.append(Plan(random.choice(meaning.names(english)), meaning, meaning.values))
-    if random.random() < 0.6:
-        name = random.choice(SCHEMAS["strangers"][english].split()).replace("_", " ")
-        plans.append(Plan(name, Meaning(name, wh="무엇;뭐;얼마"), fill("#1-99;@stem", random)))
+    for name in random.sample(SCHEMAS["strangers"][english].split(), 2):
+        name = name.replace("_", " ") if random.random() < 0.7 else _made_up(True, random, english)
+        plans.append(
+            Plan(name, Meaning(name, wh="무엇;뭐;얼마;몇 개;몇"), fill("#1-99;@stem", random))
+        )
     return [ghost for ghost in _ghosts(plans, random, english) if could_be_missed(topic, ghost)]
 
 
@@ -316,17 +326,18 @@ def _renamed(plan: Plan, random: Random, english: bool) -> Plan:
         )
         return plan._replace(header=fill(prefixes, random) + plan.header)
     if chance < 0.22 and meaning.kind != "time" and meaning.name != "serial":
-        [stem] = invent_column("@latin" if english else "@stem;@foreign;@topic", 1, random, english)
-        if not english and random.random() < 0.5:
-            stem = random.choice(IDLE_ACTS)
-        endings = (
-            ";지수;도;량;값; 수; 수치;분;치;율"
-            if meaning.is_measure
-            else ";형; 방식;군;처; 그룹;명"
-        )
-        header = stem + fill(";; index" if english else endings, random)
+        header = _made_up(meaning.is_measure, random, english)
         wh = "얼마;몇" if meaning.is_measure else "무엇;뭐"
         kind = "amount" * meaning.is_measure
         unknown = Meaning(header, wh=wh, kind=kind, adds=meaning.adds, repeats=meaning.repeats)
         return Plan(header, unknown, plan.pattern)
     return plan
+
+
+def _made_up(is_measure: bool, random: Random, english: bool) -> str:
+    """A header that means nothing to the lexicon."""
+    [stem] = invent_column("@latin" if english else "@stem;@foreign;@topic", 1, random, english)
+    if english:
+        return stem + fill(";; index", random)
+    endings = ";지수;도;량;값; 수; 수치;분;치;율" if is_measure else ";형; 방식;군;처; 그룹;명"
+    return (random.choice(IDLE_ACTS) if random.random() < 0.5 else stem) + fill(endings, random)

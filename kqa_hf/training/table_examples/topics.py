@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kqa_hf.tables import Column, Table
 from kqa_hf.tables.lexicon import Closeness, find_terms, key_of, relatives, synonyms
 from kqa_hf.tables.values.dates import read_any_date
-from kqa_hf.training.table_examples.meanings import Meaning, meanings_of
+from kqa_hf.training.table_examples.meanings import IDIOMS, Meaning, meaning_of, meanings_of
 
 Sort = Literal["text", "measure", "rank", "serial", "date", "year", "month", "clock"]
 Layout = Literal[
@@ -38,7 +38,9 @@ _GENERAL = {
     "owner",
 }
 _GENERAL |= {"address", "area_name", "venue", "facility", "company"}
+_SUBJECT = re.compile("^(국어|영어|수학|과학|사회|Math|English|Science|History)")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d(?:년도?)?")
+_MARKS = ";총점;평균"
 _MONTH = re.compile(r"\d\d?월")
 _UNSPEAKABLE = re.compile(r"[=~|{}<>\n]")
 
@@ -106,6 +108,13 @@ class Field:
         )
 
 
+class Idiom(NamedTuple):
+    function: str
+    first: Field
+    second: Field
+    words: str
+
+
 @dataclass(eq=False)
 class Topic:
     table: Table
@@ -127,6 +136,25 @@ class Topic:
     @cached_property
     def rows(self) -> list[int]:
         return sorted(set(range(len(self.table))) - set(self.table.total_rows))
+
+    @cached_property
+    def idioms(self) -> list[Idiom]:
+        """The measures that no column gives, but two do between them."""
+        fields = {field.meaning.headers: field for field in self.fields if not field.labels}
+        found = []
+        for function, *names, korean, english in IDIOMS:
+            first, second = (fields.get(meaning_of(name).headers) for name in names)
+            others = [field.header for field in self.fields if field not in (first, second)]
+            if first and second and all(closeness(korean, h) < Closeness.BROADER for h in others):
+                found.append(Idiom(function, first, second, english if self.english else korean))
+        return found
+
+    @cached_property
+    def subjects(self) -> list[Field]:
+        """The columns of school subjects, unless one holds their total."""
+        scores = [field for field in self.fields if field.meaning.name == "score"]
+        are_subjects = all(_SUBJECT.search(field.header) for field in scores)
+        return scores if are_subjects and len(scores) > 1 else []
 
     def holders(self, text: str) -> set[int]:
         """The columns that have this cell."""
@@ -224,6 +252,9 @@ def real_topic(table: Table, english: bool, hidden: int) -> Topic | None:
 def could_be_missed(topic: Topic, ghost: Field) -> bool:
     """Whether no column of the table could be taken for this one."""
     name, meaning = ghost.header.split("(")[0].strip(), ghost.meaning
+    derived = ";".join(idiom.words for idiom in topic.idioms) + _MARKS * bool(topic.subjects)
+    if closeness(derived, name) == Closeness.SYNONYM:
+        return False
     for other in topic.fields:
         theirs = other.meaning
         if key_of(other.header.split("(")[0]) in key_of(name) and not other.labels:

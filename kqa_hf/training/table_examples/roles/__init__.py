@@ -7,12 +7,13 @@ when this table, column or cell cannot be spoken of in that way.
 from kqa_hf.training.table_examples.roles.base import Role, Unfit, need
 from kqa_hf.training.table_examples.roles.cells import CellRole
 from kqa_hf.training.table_examples.roles.columns import ColumnRole, ItemRole
-from kqa_hf.training.table_examples.roles.table import TableRole, YearRole
+from kqa_hf.training.table_examples.roles.table import IdiomRole, TableRole, YearRole
 from kqa_hf.training.table_examples.roles.times import TimeRole
 
 __all__ = [
     "CellRole",
     "ColumnRole",
+    "IdiomRole",
     "ItemRole",
     "Role",
     "TableRole",

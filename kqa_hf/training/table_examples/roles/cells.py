@@ -10,7 +10,7 @@ from kqa_hf.tables.values.dates import MONTHS, read_any_date
 from kqa_hf.training.practice.wording import mention
 from kqa_hf.training.table_examples.meanings import act_in, meanings_of
 from kqa_hf.training.table_examples.roles.base import Role, need, only_if
-from kqa_hf.training.table_examples.roles.columns import ColumnRole
+from kqa_hf.training.table_examples.roles.columns import ColumnRole, parts_of
 from kqa_hf.training.table_examples.spelling import spell_period
 from kqa_hf.training.table_examples.topics import TIMES, Field, constant
 
@@ -197,6 +197,11 @@ class CellRole(Role):
         words = list(words_for(key_of(self.text)))
         if self.field.meaning.name == "measures":
             words += [n for m in meanings_of(self.text)[:1] for n in m.names(self.topic.english)]
+            words += [
+                part
+                for part in parts_of(self.text)
+                if len(part) > 1 and sum(part in t for t in self.field.column.distinct) == 1
+            ]
         is_flag = self.text in _YES | _NO
         return [
             w

@@ -17,6 +17,11 @@ from kqa_hf.training.table_examples.spelling import plural, round_limit, spell_a
 from kqa_hf.training.table_examples.topics import TIMES, Field, constant
 
 _FLAG = re.compile(" ?(여부|가능)$")
+_ZEROS = {
+    "fee": ("무료인;공짜인;무료로 이용할 수 있는;돈 안 내도 되는", "free"),
+    "stock": ("품절인;품절된;다 떨어진;바닥난", "out of stock;sold out"),
+    "rain": ("비가 안 온;비가 오지 않은", ""),
+}
 _BY_VERB = {
     "person": "누가",
     "place": "어디서;어디에서;어디;어디에;어디로",
@@ -55,8 +60,10 @@ class ColumnRole(Role):
         """The header, part of it, or another word for it."""
         field, meaning, english = self.field, self.field.meaning, self.topic.english
         if field.labels:
-            is_said = self._chance(0.75) or not self.topic.series
-            return f"{self.label()} {self.what() if is_said else ''}"
+            label = self.label()
+            is_said = self._chance(0.75) or not self.topic.series or not label
+            need(words := f"{label} {self.what() if is_said else ''}".strip())
+            return words
         header = field.header.split("(")[0].strip() or field.header
         chance = 0 if header.isascii() and not english else self.random.random()
         words = ""
@@ -71,7 +78,7 @@ class ColumnRole(Role):
                 w for w in meaning.aliases.split(";") if w.isascii() == english and meanings_of(w)
             )
         elif chance < 0.48 and not field.is_ghost:
-            words = ";".join(_parts(header))
+            words = ";".join(parts_of(header))
         word = self.random.choice(words.split(";"))
         if word and not finite(word) and self.topic.means_only(word, field):
             header = word
@@ -316,6 +323,15 @@ class ColumnRole(Role):
             }.get(self.field.meaning.name, "")
         )
 
+    def zero(self) -> str:
+        """What a row with none of it is: 무료인."""
+        words = _ZEROS.get(self.field.meaning.name, ("", ""))[self.topic.english]
+        return self._clear(self._pick(words))
+
+    def last(self) -> Phrase:
+        """The latest of a series."""
+        return Phrase("", self.field.parts[-1].code)
+
     def single(self) -> Phrase:
         need(not self.field.parts)
         return Phrase("", " ")
@@ -452,7 +468,7 @@ class ColumnRole(Role):
         return re.sub(r"est$", "er", words.replace("most ", "more ").replace("least ", "less "))
 
 
-def _parts(header: str) -> list[str]:
+def parts_of(header: str) -> list[str]:
     """What is left when people clip a header: 연차 of 잔여 연차, 재고 of 재고량."""
     if " " in header:
         return [word for word in header.split() if len(word) > 1 and word not in ("여부", "Total")]

@@ -3,19 +3,16 @@
 from dataclasses import dataclass
 
 from kqa_hf.programs.phrases import Phrase
-from kqa_hf.tables.lexicon import Closeness
 from kqa_hf.tables.linking import ORDINALS
 from kqa_hf.training.table_examples.meanings import (
-    IDIOMS,
     IDLE_ACTS,
     IDLE_NOUNS,
     IDLE_VERBS,
-    meaning_of,
 )
 from kqa_hf.training.table_examples.roles.base import Role, need, only_if
 from kqa_hf.training.table_examples.roles.columns import ColumnRole, counters_of
 from kqa_hf.training.table_examples.spelling import plural
-from kqa_hf.training.table_examples.topics import TIMES, closeness, constant
+from kqa_hf.training.table_examples.topics import TIMES, Idiom, constant
 
 _PERIOD_WORDS = {
     "year": (
@@ -56,24 +53,15 @@ class TableRole(Role):
     def verbed(self) -> str:
         return self._finite(self._unlinked(IDLE_ACTS) + self._pick("한;된"))
 
-    def idiom(self) -> Phrase:
-        """A measure that two columns give between them: 일교차."""
-        fields = {field.meaning.headers: field for field in self.topic.fields if not field.labels}
-        found = []
-        for function, *names, korean, english in IDIOMS:
-            pair = [fields.get(meaning_of(name).headers) for name in names]
-            if pair[0] and pair[1]:
-                words = self._pick(english if self.topic.english else korean)
-                found.append(Phrase(words, f"{function} {pair[0].code} {pair[1].code}"))
-        need(found)
-        phrase = self.random.choice(found)
-        is_given = any(
-            closeness(phrase.words, field.header) >= Closeness.BROADER
-            and field.code not in phrase.code
-            for field in self.topic.fields
+    def marks(self) -> Phrase:
+        """A student's subjects, where no column gives their total or their average."""
+        need(self.topic.subjects)
+        return Phrase("", constant("columns", "|".join(f.header for f in self.topic.subjects)))
+
+    def mark_count(self) -> str:
+        return self._pick(
+            "{w} ;{n}개 ;{n}", w=ORDINALS[len(self.topic.subjects) - 1], n=len(self.topic.subjects)
         )
-        need(not is_given)
-        return phrase
 
     def nouns(self) -> str:
         return plural(self.noun())
@@ -188,3 +176,30 @@ class YearRole(Role):
 
     def name(self) -> str:
         return self._pick("{y}" if self.topic.english else "{y}년;{y}년;{y}년도", y=self.year)
+
+
+@dataclass
+class IdiomRole(Role):
+    """A measure that two columns give between them: 일교차."""
+
+    idiom: Idiom
+
+    @property
+    def code(self) -> str:
+        function, first, second, _ = self.idiom
+        return f"{function.replace('percent', 'per')} {first.code} {second.code}"
+
+    def name(self) -> str:
+        return self._pick(self.idiom.words)
+
+    def is_percent(self) -> str:
+        return only_if(self.idiom.function == "percent")
+
+    def is_amount(self) -> str:
+        return only_if(self.idiom.function != "percent")
+
+    def part(self) -> Phrase:
+        return Phrase("", self.idiom.first.code)
+
+    def whole(self) -> Phrase:
+        return Phrase("", self.idiom.second.code)
