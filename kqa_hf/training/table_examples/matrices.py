@@ -41,7 +41,14 @@ _NOUNS = {
     "rounds": ("회차;시험", "test"),
 }
 _PERIODS = ("months", "years", "quarters", "halves")
-_TWO_LEVELS = {"two_years": ("years", "halves"), "year_sexes": ("years", "sexes")}
+_TWO_LEVELS = {
+    "year_halves": ("years", "halves"),
+    "year_quarters": ("years", "quarters"),
+    "year_sexes": ("years", "sexes"),
+    "year_plans": ("years", "plans"),
+    "half_plans": ("halves", "plans"),
+    "day_visitors": ("days", "visitors"),
+}
 
 
 class _Step(NamedTuple):
@@ -146,15 +153,16 @@ def _matrix(
     for field in fields[start + len(headers) :]:
         field.labels = WHOLE[english] + (";total" if english else ";합계")
     topic = Topic(table, "MATRIX", english, fields, fields[0], subject=subject)
-    topic.year = year * ("year" not in axis_name)
+    topic.year = year * ("year" not in axis_name and fields[0].sort not in ("date", "year"))
     topic.series = [[steps[n] for n in series] for series in axis.series]
     topic.spans = [
         Field(steps[run[0]].column, what.meaning, labels, [steps[n] for n in run])
         for run, labels in axis.runs.items()
+        if not axis_name.endswith("plans")
     ]
-    topic.axis = _NOUNS.get(axis_name, ("항목;쪽;것", "category;one"))[english]
+    topic.axis = _NOUNS.get(axis_name.rpartition("_")[2], ("항목;쪽;것", "category;one"))[english]
     topic.axis_name = axis_name
-    topic.is_timeline = axis_name in _PERIODS or axis_name == "two_years"
+    topic.is_timeline = axis_name in _PERIODS or axis_name in ("year_halves", "year_quarters")
     beyond = Table([step.header for step in axis.beyond], [rows[0][start:][:1] * len(axis.beyond)])
     topic.ghosts = [
         Field(column, what.meaning, step.labels, is_ghost=True)
@@ -171,14 +179,7 @@ def _matrix(
 def _axis(name: str, random: Random, english: bool) -> _Axis:
     runs: dict[tuple[int, ...], str] = {}
     if name in _TWO_LEVELS:
-        outer, inner = (_axis(part, random, english).steps[:2] for part in _TWO_LEVELS[name])
-        steps = [
-            _Step(f"{a.header} {b.header}", f"[{_either(a)}] [{_either(b)}]")
-            for a in outer
-            for b in inner
-        ]
-        runs = {(0, 1): outer[0].labels, (2, 3): outer[1].labels}
-        return _Axis(steps, [], runs, [(0, 2), (1, 3), (0, 1), (2, 3)])
+        return _two_levels(*(_axis(part, random, english).steps for part in _TWO_LEVELS[name]))
     steps, count = _steps(name, random, english)
     everything = tuple(range(count))
     pairs = list(combinations(everything, 2))
@@ -203,9 +204,21 @@ def _axis(name: str, random: Random, english: bool) -> _Axis:
         whole += f";{count}-{name[:-1]}" if english else f";{count}{unit}[|간| 동안]"
     if name == "subjects" and not english:
         whole = ";전 과목;모든 과목;과목"
-    if name != "plans":
-        runs[everything] = f"{runs.get(everything, '')};{whole}"
-    return _Axis(steps[:count], steps[count:], runs if name != "plans" else {}, [everything])
+    runs[everything] = f"{runs.get(everything, '')};{whole}"
+    return _Axis(steps[:count], steps[count:], runs, [everything])
+
+
+def _two_levels(outer: list[_Step], inner: list[_Step]) -> _Axis:
+    """Headers of two rows, as the readers join them: 2024년 1분기."""
+    steps = [
+        _Step(f"{a.header} {b.header}", f"[{_either(a)}] [{_either(b)}]")
+        for a in outer[:3]
+        for b in inner
+    ]
+    size = len(inner)
+    runs = {tuple(range(n * size, (n + 1) * size)): outer[n].labels for n in range(2)}
+    alike = [(n, n + size) for n in range(size)]
+    return _Axis(steps[: 2 * size], steps[2 * size :], runs, [*alike, *runs])
 
 
 def _steps(name: str, random: Random, english: bool) -> tuple[list[_Step], int]:

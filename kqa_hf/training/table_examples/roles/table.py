@@ -116,6 +116,10 @@ class TableRole(Role):
     def axis(self) -> str:
         return self._pick(self.topic.axis)
 
+    def one_series(self) -> str:
+        """Only where the series goes without saying."""
+        return only_if(len(self.topic.series) == 1)
+
     def timeline(self) -> str:
         return only_if(self.topic.is_timeline)
 
