@@ -55,5 +55,5 @@ def _remainder(self: Any, other: Any) -> Any:
 
 def _stable_sort(self: Any, stable: bool = True, dim: int = -1, descending: bool = False) -> Any:
     """ONNX's TopK keeps equal values in their order."""
-    size = op.Gather(op.Shape(self), op.Constant(value_ints=[dim]))
-    return op.TopK(self, size, axis=dim, largest=descending)
+    axis = dim % len(self.shape)
+    return op.TopK(self, op.Shape(self, start=axis, end=axis + 1), axis=axis, largest=descending)
