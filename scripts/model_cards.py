@@ -97,8 +97,8 @@ def write_summary() -> None:
     for name in filter(bundled_names().__contains__, EVALUATIONS):
         for result in ModelCard.load(card_path(name)).data.eval_results or []:
             model, metric = f"[{name}](../model_cards/{name}.md)", result.metric_type
-            cells = [model, result.dataset_name, metric.replace("_", " "), result.metric_value]
-            lines.append("| {} | {} | {} | {:.1f} |".format(*cells))
+            cells = [model, result.dataset_name, metric.replace("_", " ")]
+            lines.append(f"| {' | '.join(cells)} | {result.metric_value:.1f} |")
     page = ROOT / "docs" / "results.md"
     text = re.sub(r"(?m)(^\|.*\n)+", "\n".join(lines) + "\n", page.read_text("utf-8"), count=1)
     page.write_text(text, "utf-8")

@@ -74,7 +74,7 @@ def _choose_card(model: Any, hosted: ModelCard | None) -> ModelCard:
 
 
 def _annotate(card: ModelCard, tags: Sequence[str], procedure: str) -> None:
-    card.data.tags = list(dict.fromkeys([*(card.data.tags or []), TAG, *tags]))
+    card.data["tags"] = list(dict.fromkeys([*(card.data.get("tags") or []), TAG, *tags]))
     if procedure:
         # An earlier run's metrics are not these weights'.
         card.text = sections(PROCEDURE).sub("", card.text).rstrip() + f"\n\n{procedure}"

@@ -23,11 +23,12 @@ from kqa_hf.pipelines import pipeline
 from kqa_hf.tables import Table
 from kqa_hf.training.calibration import calibrate_reader
 from kqa_hf.training.holding_out import hold_out
+from kqa_hf.training.practice import invented_questions
 from kqa_hf.training.runs import Run, fit
 
 # Layers that start from nothing need larger steps than a pre-trained encoder.
 _NEW_LAYER_SPEED, _NEW_EMBEDDING_SPEED = 15, 5
-_FINE_TUNING_EXAMPLES = 3000
+_FINE_TUNING_EXAMPLES = 1600
 
 
 def train(run: Run) -> dict[str, Any]:
@@ -57,12 +58,15 @@ def _fine_tune(model: Any, processor: Any, data: DatasetDict, run: Run) -> dict[
     def finish() -> None:
         if held_out:
             figures.update(calibrate_reader(model, processor, held_out))
-        for subfolder, pair in companions.items():
-            save_together(*pair, Path(run.output, subfolder))
+        for subfolder, (companion, its_processor) in companions.items():
+            save_together(companion, its_processor, Path(run.output, subfolder))
 
     # Three passes over a few hundred questions would be too few steps to learn their words.
     epochs = min(max(_FINE_TUNING_EXAMPLES // len(rest), 3), 10)
-    fit_reader(model, processor, rest, run, finish, num_train_epochs=epochs, learning_rate=5e-5)
+    # The bundled reader goes over its old practice too, or it would forget some of it.
+    rehearsal = [] if run.model else invented_questions(len(rest), run.seed)
+    lessons = [*rest, *rehearsal]
+    fit_reader(model, processor, lessons, run, finish, num_train_epochs=epochs, learning_rate=5e-5)
     return figures | (score(run.output, None, held_out) if held_out else {})
 
 

@@ -15,7 +15,7 @@ def encode_morphemes(tokenizer: Tokenizer, text: str) -> Tokens:
     parts = _parts(text)
     words = [text[start:stop] for start, stop in parts]
     encoding = tokenizer.encode(words, is_pretokenized=True, add_special_tokens=False)
-    starts = [parts[word][0] for word in encoding.word_ids]
+    starts = [parts[word][0] for word in encoding.word_ids if word is not None]
     offsets = [(at + a, at + b) for at, (a, b) in zip(starts, encoding.offsets, strict=True)]
     return Tokens(encoding.ids, offsets)
 

@@ -128,7 +128,8 @@ def invented_questions(count: int, seed: int = 0) -> list[Example]:
         question = ask(Wording(table, random, concepts))
         return question and (table, question)
 
-    corpus = list(islice(_written(on_invented_table, random), max(count // 4, 20)))
+    written = islice(_written(on_invented_table, random), max(count // 4, 20))
+    corpus = [example | {"level": "5"} for example in written]  # Their answers may rest on order.
     return practice_questions(corpus, [], count, seed, people=0.1)
 
 
