@@ -3,6 +3,7 @@ from collections import Counter
 from random import Random
 
 import pytest
+from kqa_hf.training.table_examples.plans import SCHEMAS, plan_column
 
 from kqa_hf.languages.table import TABLE, run
 from kqa_hf.programs import ExecutionError
@@ -12,11 +13,11 @@ from kqa_hf.tables.values.numbers import parse_number
 from kqa_hf.training.table_examples import table_examples
 from kqa_hf.training.table_examples.drafts import phrasebook
 from kqa_hf.training.table_examples.meanings import all_meanings, meaning_of
-from kqa_hf.training.table_examples.offices import SCHEMAS, plan_column
 from kqa_hf.training.table_examples.roles import (
     CellRole,
     IdiomRole,
     ItemRole,
+    MeasureRole,
     TableRole,
     TimeRole,
     YearRole,
@@ -82,7 +83,7 @@ def test_a_lookup_in_vain_finds_nothing(examples):
 def test_every_slot_is_a_kind_or_a_method(english):
     text = phrasebook(english).text
     kinds = set(re.findall(r"(?m)^(\w+):$", text))
-    roles = (CellRole, IdiomRole, ItemRole, TableRole, TimeRole, YearRole)
+    roles = (CellRole, IdiomRole, ItemRole, MeasureRole, TableRole, TimeRole, YearRole)
     ways = set(re.findall(r"\{\w*\.(\w+)\}", text))
     assert {way for way in ways - kinds if not any(hasattr(r, way) for r in roles)} == set()
 

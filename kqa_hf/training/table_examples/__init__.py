@@ -21,11 +21,7 @@ from kqa_hf.training.table_examples.matrices import (
     invent_statement,
     invent_timetable,
 )
-from kqa_hf.training.table_examples.offices import (
-    invent_infobox,
-    invent_office_table,
-    invent_panel,
-)
+from kqa_hf.training.table_examples.offices import invent_infobox, invent_office_table, invent_panel
 from kqa_hf.training.table_examples.roles import Unfit
 from kqa_hf.training.table_examples.topics import Topic, real_topic
 
@@ -44,16 +40,7 @@ _INVENTED: dict[Callable[[Random, bool], Topic], float] = {
 }
 # Particles that meet where a word went unsaid.
 _DANGLING = re.compile(r"의 +(?=<[은이을]>|의 )|(?<=[에서이>]) +<[은이]>")
-_OFTEN_IN_VAIN = {
-    "LOOKUP",
-    "CROSSING",
-    "ITEM",
-    "PAIRED",
-    "SUM",
-    "AVERAGE",
-    "COUNT",
-    "LIST",
-}
+_OFTEN_IN_VAIN = {"LOOKUP", "CROSSING", "ITEM", "PAIRED", "SUM", "AVERAGE", "COUNT", "LIST"}
 _QUESTIONS_A_TABLE, _TRIES = 20, 3
 
 
@@ -126,9 +113,5 @@ def _typed(words: str, topic: Topic, random: Random) -> str:
     if chance < 0.2:
         # Two numbers keep their distance, or they would be a third.
         rate = 1 if chance < 0.04 else 0.35
-        return re.sub(
-            r"(?<=[가-힣]) | (?=[가-힣])",
-            lambda _: " " * (random.random() > rate),
-            text,
-        )
+        return re.sub(r"(?<=[가-힣]) | (?=[가-힣])", lambda _: " " * (random.random() > rate), text)
     return text

@@ -8,13 +8,15 @@ settled once for a question, so that its words and its code agree wherever they 
 - `{m.MOST}` is any phrase of the kind MOST that the table can fill, with `it` standing for `m`.
 - `{.ROWS}` and `{.noun}` are about the table as a whole.
 
-The roles are `k` the key column, `a` any other, `m` a measure, `n` a measure to filter by, `g` a
-column of groups, `t` of times, `h` of clock times, `o` of ranks, `c` of numbers in an infobox or
-`i` any row of one; in a matrix `p` a column, `q` a later one, `s` a run of columns and `z` a whole
-series, and `u` a measure that it is not of; and
-the cells `e` of the key, `v` of a group, `w` another of v's column, and `x` any.
-`y` is the title's year, `d` a measure derived from two.
- A digit makes a second one: `e2`.
+A role is a letter, and a digit makes a second one, as `e2`:
+
+- Columns: `k` the key, `a` any other, `g` one of groups, `t` of dates, `h` of times of day.
+- Measures: `m` the one asked about, `n` one to filter by, `o` a rank, `d` one derived from two.
+- Cells: `e` of the key, `v` of a group, `w` another of v's column, `x` any.
+- In a matrix: `p` a column, `q` a later one, `s` a run of them, `z` a whole series, and `u` a
+  measure that the matrix is not of.
+- In an infobox: `i` a row, `c` a row with a number.
+- `y` the year in the title.
 """
 
 import re
@@ -30,6 +32,7 @@ from kqa_hf.training.table_examples.roles import (
     ColumnRole,
     IdiomRole,
     ItemRole,
+    MeasureRole,
     Role,
     TableRole,
     TimeRole,
@@ -42,6 +45,7 @@ from kqa_hf.training.table_examples.topics import TIMES, Field, Topic, is_speaka
 _SLOT = re.compile(r"\{([a-z]*\d?)(?:\.(\w+))?\}")
 _ENDS = re.compile(r"<([^<>/]*(?:<.>[^<>/]*)*)/([^<>/]*(?:<.>[^<>/]*)*)>")
 _TRIES = 4
+_CASTS: dict[str, type[ColumnRole]] = {"t": TimeRole, "i": ItemRole, "c": ItemRole}
 # How likely a role is to be the absent one. A filter is cast late, and would seldom get its turn.
 _LACKS = {"m": 0.4, "v": 0.85}
 
@@ -49,10 +53,7 @@ _LACKS = {"m": 0.4, "v": 0.85}
 @cache
 def phrasebook(english: bool) -> Phrasebook:
     folder = Path(__file__).with_name("phrases")
-    files = [
-        folder / "programs.txt",
-        *sorted(folder.glob(f"{'en' if english else 'ko'}_*.txt")),
-    ]
+    files = [folder / "programs.txt", *sorted(folder.glob(f"{'en' if english else 'ko'}_*.txt"))]
     return Phrasebook("\n".join(file.read_text("utf-8") for file in files))
 
 
@@ -103,8 +104,7 @@ class Draft:
             made = self._any(way, name) if way.isupper() else getattr(role, way)()
             if isinstance(made, str):
                 made = Phrase(
-                    self._expand(Phrase(made, ""), name).words if "{" in made else made,
-                    "",
+                    self._expand(Phrase(made, ""), name).words if "{" in made else made, ""
                 )
             self._settled[name, way] = Phrase(made.words, made.code or role.code)
         return self._settled[name, way]
@@ -158,8 +158,7 @@ class Draft:
             if is_moved:
                 self._absent = name
                 return TimeRole(topic, random, self._role, field, self.row, is_absent=True)
-        cast = TimeRole if letter == "t" else ItemRole if letter in "ic" else ColumnRole
-        return cast(topic, random, self._role, field, self.row)
+        return _CASTS.get(letter, MeasureRole)(topic, random, self._role, field, self.row)
 
     def _column(self, name: str, may_lack: bool) -> Field:
         letter, topic = name[0], self.topic
@@ -185,18 +184,11 @@ class Draft:
         if letter == "m":
             fields += self.random.sample(topic.spans, min(len(topic.spans), 2))
         return self._choose(
-            name,
-            fields,
-            lambda ghost: fits(ghost) and not self._is_cast(ghost),
-            may_lack,
+            name, fields, lambda ghost: fits(ghost) and not self._is_cast(ghost), may_lack
         )
 
     def _choose(
-        self,
-        name: str,
-        fields: Sequence[Field],
-        fits: Callable[[Field], bool],
-        may_lack: bool,
+        self, name: str, fields: Sequence[Field], fits: Callable[[Field], bool], may_lack: bool
     ) -> Field:
         if may_lack and (ghosts := list(filter(fits, self.topic.ghosts))):
             self._absent = name

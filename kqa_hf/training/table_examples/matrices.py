@@ -9,14 +9,14 @@ from kqa_hf.tables import Table
 from kqa_hf.tables.lexicon import key_of, words_for
 from kqa_hf.training.practice.invented import invent_column
 from kqa_hf.training.practice.phrases import fill
+from kqa_hf.training.table_examples.ghosts import invent_ghosts
 from kqa_hf.training.table_examples.meanings import Meaning, finite
-from kqa_hf.training.table_examples.offices import (
+from kqa_hf.training.table_examples.plans import (
     SCHEMAS,
     WHOLE,
     Plan,
     dress,
     invent_cells,
-    invent_ghosts,
     invent_title,
     plan_column,
     total_of,

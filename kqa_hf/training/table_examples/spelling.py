@@ -37,12 +37,7 @@ def spell_amount(value: float, unit: str, random: Random, english: bool) -> str:
         plain = _in_korean(value, random) or f"{value:,.12g}"
     elif random.random() < 0.75:
         plain = _in_korean(value, random) or plain
-    unit = {
-        "%": "%;%;퍼센트;프로",
-        "℃": "도",
-        "세": "세;살",
-        "kcal": "kcal;칼로리",
-    }.get(unit, unit)
+    unit = {"%": "%;%;퍼센트;프로", "℃": "도", "세": "세;살", "kcal": "kcal;칼로리"}.get(unit, unit)
     if not unit or "," in unit or random.random() < 0.15:
         return plain
     return plain + fill(" ;" if plain[-1] in "천만억" else "", random) + fill(unit, random)

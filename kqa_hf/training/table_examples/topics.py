@@ -14,29 +14,11 @@ from kqa_hf.training.table_examples.meanings import IDIOMS, Meaning, meaning_of,
 
 Sort = Literal["text", "measure", "rank", "serial", "date", "year", "month", "clock"]
 Layout = Literal[
-    "REGISTER",
-    "LEDGER",
-    "SERIES",
-    "MATRIX",
-    "STATEMENT",
-    "TIMETABLE",
-    "PANEL",
-    "INFOBOX",
-    "WIKI",
+    "REGISTER", "LEDGER", "SERIES", "MATRIX", "STATEMENT", "TIMETABLE", "PANEL", "INFOBOX", "WIKI"
 ]
 
 TIMES = ("date", "year", "month")
-_GENERAL = {
-    "amount",
-    "fee",
-    "quantity",
-    "cases",
-    "headcount",
-    "date",
-    "year",
-    "person",
-    "owner",
-}
+_GENERAL = {"amount", "fee", "quantity", "cases", "headcount", "date", "year", "person", "owner"}
 _GENERAL |= {"address", "area_name", "venue", "facility", "company"}
 _SUBJECT = re.compile("^(국어|영어|수학|과학|사회|Math|English|Science|History)")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d(?:년도?)?")
@@ -181,10 +163,7 @@ class Topic:
 
     def means_only(self, words: str, meant: Field, among: Sequence[Field] | None = None) -> bool:
         """Whether a reader would take these words for this column, and no other `among` these."""
-        key, own = (
-            key_of(words),
-            0 if meant.is_ghost else closeness(words, meant.header),
-        )
+        key, own = (key_of(words), 0 if meant.is_ghost else closeness(words, meant.header))
         bar = max(own, Closeness.CUE)
         for other in self.fields if among is None or meant.is_ghost else among:
             if other is meant or (other.labels and meant.labels):

@@ -7,6 +7,7 @@ when this table, column or cell cannot be spoken of in that way.
 from kqa_hf.training.table_examples.roles.base import Role, Unfit, need
 from kqa_hf.training.table_examples.roles.cells import CellRole
 from kqa_hf.training.table_examples.roles.columns import ColumnRole, ItemRole
+from kqa_hf.training.table_examples.roles.measures import MeasureRole
 from kqa_hf.training.table_examples.roles.table import IdiomRole, TableRole, YearRole
 from kqa_hf.training.table_examples.roles.times import TimeRole
 
@@ -15,6 +16,7 @@ __all__ = [
     "ColumnRole",
     "IdiomRole",
     "ItemRole",
+    "MeasureRole",
     "Role",
     "TableRole",
     "TimeRole",

@@ -134,8 +134,7 @@ class CellRole(Role):
     def unstate(self) -> str:
         need(self.field.meaning.name in ("status", "outcome") and not self.text.endswith("중"))
         return self._pick(
-            "{v}되지 않은;{v} 안 된;{v}<이> 안 된;{v}하지 않은;아직 {v}되지 않은",
-            v=self.bare(),
+            "{v}되지 않은;{v} 안 된;{v}<이> 안 된;{v}하지 않은;아직 {v}되지 않은", v=self.bare()
         )
 
     def piece(self) -> Phrase:

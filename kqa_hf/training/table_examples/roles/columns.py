@@ -1,27 +1,15 @@
 """Words for a column."""
 
-import math
 import re
 from dataclasses import dataclass
 
-from kqa_hf.programs.phrases import Phrase
 from kqa_hf.tables.lexicon.inflection import conjugate
-from kqa_hf.training.table_examples.meanings import (
-    IDLE_ACTS,
-    act_in,
-    finite,
-    meanings_of,
-)
+from kqa_hf.training.table_examples.meanings import IDLE_ACTS, act_in, finite, meanings_of
 from kqa_hf.training.table_examples.roles.base import Role, need, only_if
-from kqa_hf.training.table_examples.spelling import plural, round_limit, spell_amount
+from kqa_hf.training.table_examples.spelling import plural
 from kqa_hf.training.table_examples.topics import TIMES, Field, constant
 
 _FLAG = re.compile(" ?(여부|가능)$")
-_ZEROS = {
-    "fee": ("무료인;공짜인;무료로 이용할 수 있는;돈 안 내도 되는", "free"),
-    "stock": ("품절인;품절된;다 떨어진;바닥난", "out of stock;sold out"),
-    "rain": ("비가 안 온;비가 오지 않은", ""),
-}
 _BY_VERB = {
     "person": "누가",
     "place": "어디서;어디에서;어디;어디에;어디로",
@@ -109,11 +97,8 @@ class ColumnRole(Role):
             if self.field is self.topic.key or self.topic.means_only(word, self.field):
                 return word
         names = meaning.names(self.topic.english)
-        name = (
-            names[0]
-            if names and self.field.header in ("구분", "이름", "성명", "Name")
-            else self.name()
-        )
+        is_vague = self.field.header in ("구분", "이름", "성명", "Name")
+        name = names[0] if names and is_vague else self.name()
         return name.removesuffix(" name") if self.topic.english else re.sub("(?<=..)명$", "", name)
 
     def nouns(self) -> str:
@@ -139,11 +124,9 @@ class ColumnRole(Role):
 
     def who(self) -> str:
         need(self.field.meaning.kind == "person")
-        return (
-            ("who" if self.topic.english else "누가")
-            if self.field is self.topic.key or self.only_wh()
-            else ""
-        )
+        if self.field is not self.topic.key:
+            self.only_wh()
+        return "who" if self.topic.english else "누가"
 
     def how_many(self) -> str:
         """몇 개 or 얼마, as fits its unit."""
@@ -167,13 +150,7 @@ class ColumnRole(Role):
         meaning, act = self.field.meaning, act_in(self.field.header)
         if self.topic.english:
             return self._clear_verb(self._pick(meaning.english_deeds))
-        is_alone = not any(other.sort == self.field.sort for other in self._others())
-        if (
-            is_alone
-            and self.field.sort == "measure"
-            and not self.field.is_ghost
-            and self._chance(0.2)
-        ):
+        if self._is_only_measure() and self._chance(0.2):
             return self._unlinked(IDLE_ACTS) + "한"
         if act and (not meaning.deeds or self._chance(0.6)):
             need(not any(act in f.header and f.sort == self.field.sort for f in self._others()))
@@ -201,9 +178,7 @@ class ColumnRole(Role):
         asks = field.meaning.wh if field.sort == "measure" else _BY_VERB.get(wh, field.meaning.wh)
         forms = conjugate(verb)
         endings = f"{forms.past}<어>;{forms.past}<어>;{forms.informal}[|요];{forms.others[1]}요"
-        return (
-            f"{self._pick(asks)} {self._pick(endings if len(forms.others) > 2 else forms.informal)}"
-        )
+        return f"{self._pick(asks)} {self._pick(endings)}"
 
     def verb(self) -> str:
         """An English verb for it."""
@@ -236,13 +211,6 @@ class ColumnRole(Role):
     def lower(self) -> str:
         return self._comparative(self.low())
 
-    def adds(self) -> str:
-        return only_if(self.field.meaning.adds or self._chance(0.15))
-
-    def flows(self) -> str:
-        """Only for an amount whose total is what a bare question about many rows means."""
-        return only_if(self.field.meaning.adds and self.field.meaning.is_measure)
-
     def plain(self) -> str:
         return only_if(not self.field.labels)
 
@@ -265,30 +233,8 @@ class ColumnRole(Role):
             self.field.meaning.kind == "money" and "money" not in kinds and not self.field.labels
         )
 
-    def is_good(self) -> str:
-        """A measure of which more is better, so that its low end is the poor one."""
-        good = ("sales", "profit", "score", "goals", "wins", "visitors", "ratings")
-        return only_if(
-            self.field.meaning.name in good
-            or re.search("실적|달성|판매|수익|연비", self.field.header)
-        )
-
-    def is_price(self) -> str:
-        return only_if(self.field.meaning.name == "price" and not self.field.labels)
-
-    def is_quantity(self) -> str:
-        return only_if(self.field.meaning.name in ("quantity", "stock"))
-
-    def is_level(self) -> str:
-        """A measure that nobody adds up, so that "the dearest" is one row's and not a group's."""
-        return only_if(self.field.meaning.is_measure and not self.field.meaning.adds)
-
     def is_distinct(self) -> str:
         return only_if(self.field.sort in ("text", *TIMES) and not self.field.is_group)
-
-    def is_named(self) -> str:
-        """A run of columns with a name of its own, as 상반기."""
-        return only_if(re.match(r"\d분기|.반기", self.field.labels) and self.field.meaning.adds)
 
     def is_flag(self) -> str:
         return only_if(self.field.meaning.name == "flag")
@@ -298,9 +244,6 @@ class ColumnRole(Role):
 
     def who_or_what(self) -> str:
         return self.field.meaning.wh.split(";")[0]
-
-    def unit(self) -> str:
-        return self._pick(self.field.meaning.unit)
 
     def spoken_unit(self) -> str:
         """The unit that the table gives it, or else its usual one. A caption's is for money."""
@@ -314,115 +257,8 @@ class ColumnRole(Role):
             self.field.sort == "text" and (not self.field.is_group or self.topic.layout != "LEDGER")
         )
 
-    def negative(self) -> str:
-        return self._pick(
-            {
-                "profit": "적자;손실",
-                "temperature": "영하",
-                "share": "마이너스;역성장;감소;손실",
-            }.get(self.field.meaning.name, "")
-        )
-
-    def zero(self) -> str:
-        """What a row with none of it is: 무료인."""
-        words = _ZEROS.get(self.field.meaning.name, ("", ""))[self.topic.english]
-        return self._clear(self._pick(words))
-
-    def last(self) -> Phrase:
-        """The latest of a series."""
-        return Phrase("", self.field.parts[-1].code)
-
-    def single(self) -> Phrase:
-        need(not self.field.parts)
-        return Phrase("", " ")
-
-    def like_second(self) -> str:
-        """Only if `m2` is in the same unit, so that the two can be added or compared."""
-        return self._like(self.cast("m2").field)
-
-    def like_third(self) -> str:
-        return self._like(self.cast("m3").field)
-
-    def _like(self, other: Field) -> str:
-        mine, theirs = self.field, other
-        units = [(f.meaning.kind == "money", f.meaning.unit, f.column.unit) for f in (mine, theirs)]
-        is_alike = units[0][:2] == units[1][:2] and (units[0] == units[1] or self._chance(0.5))
-        return only_if(is_alike and not mine.parts and not theirs.parts and mine is not theirs)
-
-    def with_second(self) -> Phrase:
-        return self._together([self.field, self.cast("m2").field])
-
-    def with_later(self) -> Phrase:
-        return self._together([self.field, self.cast("q").field])
-
-    def series(self) -> Phrase:
-        need(len(self.topic.series) == 1 and self.field.meaning.adds and self.topic.spans)
-        return self._together(self.topic.series[0])
-
-    def follows_first(self) -> str:
-        first, series = self.cast("p").field, self.topic.series[0]
-        need(len(self.topic.series) == 1 and first in series and self.field in series)
-        return only_if(series.index(first) + 1 == series.index(self.field))
-
-    def _together(self, fields: list[Field]) -> Phrase:
-        need(not any(field.is_ghost for field in fields))
-        headers = [field.header for field in self.topic.fields if field in fields]
-        return Phrase("", constant("columns", "|".join(headers)))
-
     def has_blanks(self) -> str:
-        return only_if(
-            self.field.column.missing[self.topic.rows].any() if not self.field.is_ghost else None
-        )
-
-    def has_negatives(self) -> str:
-        return only_if((self.field.column.values < 0).any())
-
-    def has_zeros(self) -> str:
-        return only_if((self.field.column.values == 0).any())
-
-    def floor(self) -> Phrase:
-        """A round number that the chosen row exceeds."""
-        return self._limit(is_below=True)
-
-    def ceiling(self) -> Phrase:
-        return self._limit(is_below=False)
-
-    def _limit(self, is_below: bool) -> Phrase:
-        column, english = self.field.column, self.topic.english
-        value = float(column.values[self.row % len(column.values)])
-        need(not math.isnan(value))
-        if self.field.sort == "clock":
-            hour = int(value // 3600) + (not is_below)
-            said = "{h}:00;{t} {half}" if english else "{h}시;{h}시;{h}:00;{half} {t}시"
-            half = (("오전", "오후"), ("am", "pm"))[english][hour >= 12]
-            text = self._pick(said, h=hour, t=(hour - 1) % 12 + 1, half=half)
-        else:
-            unit = self.spoken_unit()
-            unit = unit or "위" * (self.field.sort == "rank")
-            text = spell_amount(
-                round_limit(value, is_below, self.random), unit, self.random, english
-            )
-        return Phrase(text, constant("number", text))
-
-    def marked_floor(self) -> Phrase:
-        """A limit whose unit is enough to name the column: 5만 원."""
-        return self._marked(self.floor())
-
-    def marked_ceiling(self) -> Phrase:
-        return self._marked(self.ceiling())
-
-    def _marked(self, limit: Phrase) -> Phrase:
-        meaning = self.field.meaning
-        is_money = meaning.kind == "money"
-        need(limit.words[0] in "$€" or limit.words[-1] not in "0123456789천만억k")
-        need((is_money or meaning.unit) and not self.field.labels)
-        for other in self._others():
-            need(
-                other.meaning.kind != "money"
-                if is_money
-                else other.meaning.unit[:1] != meaning.unit[:1]
-            )
-        return limit
+        return only_if(not self.field.is_ghost and self.field.column.missing[self.topic.rows].any())
 
     def _others(self) -> list[Field]:
         return [
@@ -430,6 +266,10 @@ class ColumnRole(Role):
             for f in self.topic.fields
             if f is not self.field and not (f.labels and self.field.labels)
         ]
+
+    def _is_only_measure(self) -> bool:
+        sorts = [other.sort for other in self._others()]
+        return self.field.sort == "measure" and not self.field.is_ghost and "measure" not in sorts
 
     def _clear(self, words: str) -> str:
         """The words, if they can only be about this column."""
@@ -445,20 +285,18 @@ class ColumnRole(Role):
     def _end(self, frames: str, adverb: str) -> str:
         if self.topic.english:
             return self._clear(self._pick(frames))
-        own = [frame[7:] for frame in frames.split(";") if frame.startswith("{most} ")]
-        if (
-            self.field.sort == "measure"
-            and self.field.meaning.adds
-            and (not own or self._chance(0.4))
-        ):
+        own = [
+            frame.removeprefix("{most} ")
+            for frame in frames.split(";")
+            if frame.startswith("{most} ")
+        ]
+        adds = self.field.sort == "measure" and self.field.meaning.adds
+        if adds and (not own or self._chance(0.4)):
             return f"{adverb} {self.did()}"
         words = self._clear(self._pick(";".join(own)))
         # 가장 높은 says nothing of which measure.
         is_vague = words in ("높은", "낮은", "많은", "적은", "큰", "작은")
-        need(
-            not is_vague
-            or not (self.field.is_ghost or any(f.sort == "measure" for f in self._others()))
-        )
+        need(not is_vague or self._is_only_measure())
         return words
 
     def _comparative(self, words: str) -> str:
@@ -486,7 +324,6 @@ class ItemRole(ColumnRole):
 
     def asks(self) -> str:
         subject = self._pick(
-            "it;{s}" if self.topic.english else "{s};여기;이거;§;§",
-            s=self.topic.subject,
+            "it;{s}" if self.topic.english else "{s};여기;이거;§;§", s=self.topic.subject
         )
         return re.sub(r"§\S*", "", super().asks().replace("{.ONE}", subject))

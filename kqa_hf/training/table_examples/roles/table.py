@@ -4,11 +4,7 @@ from dataclasses import dataclass
 
 from kqa_hf.programs.phrases import Phrase
 from kqa_hf.tables.linking import ORDINALS
-from kqa_hf.training.table_examples.meanings import (
-    IDLE_ACTS,
-    IDLE_NOUNS,
-    IDLE_VERBS,
-)
+from kqa_hf.training.table_examples.meanings import IDLE_ACTS, IDLE_NOUNS, IDLE_VERBS
 from kqa_hf.training.table_examples.roles.base import Role, need, only_if
 from kqa_hf.training.table_examples.roles.columns import ColumnRole, counters_of
 from kqa_hf.training.table_examples.spelling import plural
@@ -21,12 +17,7 @@ _PERIOD_WORDS = {
         "annual;yearly",
         "previous year;year before",
     ),
-    "month": (
-        "월;한 달 ",
-        "전월;전달;직전 달",
-        "monthly",
-        "previous month;month before",
-    ),
+    "month": ("월;한 달 ", "전월;전달;직전 달", "monthly", "previous month;month before"),
     "quarter": ("분기;분기별 ", "전분기;직전 분기", "quarterly", "previous quarter"),
     "date": ("일;하루 ", "전일;전날", "daily", "previous day;day before"),
 }

@@ -46,10 +46,7 @@ class TimeRole(ColumnRole):
         return self._match("month")
 
     def later_month(self) -> Phrase:
-        own, other = (
-            self._date(self.row),
-            self._date(self.random.choice(self.topic.rows)),
-        )
+        own, other = (self._date(self.row), self._date(self.random.choice(self.topic.rows)))
         need(
             self.field.sort == "date"
             and self._years() == 1
@@ -140,10 +137,7 @@ class TimeRole(ColumnRole):
 
     def _bound(self, grain: str, direction: int, has_year: bool | None = None) -> Phrase:
         need(not self.is_absent)
-        own, other = (
-            self._date(self.row),
-            self._date(self.random.choice(self.topic.rows)),
-        )
+        own, other = (self._date(self.row), self._date(self.random.choice(self.topic.rows)))
         date = other if (other.ordinal - own.ordinal) * direction > 0 else own
         text = self._spell(date, grain, self._has_year() if has_year is None else has_year)
         return Phrase(text, constant("date" if self.field.sort == "date" else "number", text))
