@@ -142,5 +142,6 @@ class StoryQuestionAnsweringPipeline(BatchedPipeline):
         question = self.processor.graph([asked.text])
         unseen = [word for word in dict.fromkeys(question.words) if word in absent]
         if unseen and (is_doubtful or len(absent) == len(question.entities)):
-            return f"the story never mentions {' or '.join(map(question.spelling, unseen))}"
+            names = " or ".join(repr(question.spelling(word)) for word in unseen)
+            return f"the story never mentions {names}"
         return "the story does not seem to say" if is_doubtful else None

@@ -54,18 +54,21 @@ def draw(
         if word in last_use:
             shapes.append(_curve(centres[last_use[word]], centres[index], "coreference"))
     shapes += _upper_levels(story, evidence)
+    answer_words, evidence_rows = set(words(answer or "")), set(map(_row_y, evidence))
     for (word, x, y, width), weight in zip(boxes, attention, strict=True):
+        is_answer = y in evidence_rows and word.lower() in answer_words
+        outline = 'stroke="#222" stroke-width="2.5"' if is_answer else 'stroke="#999"'
         box = f'<rect x="{x}" y="{y - 11}" width="{width}" height="22" rx="6"'
         shapes.append(f'{box} fill="white"/>')
-        shapes.append(f'{box} fill="{_LIT}" fill-opacity="{weight:.2f}" stroke="#999"/>')
+        shapes.append(f'{box} fill="{_LIT}" fill-opacity="{weight:.2f}" {outline}/>')
         shapes.append(_label(word, x + width / 2, y))
 
     bottom = _row_y(len(story.sentences))
     shapes.append(_label("question", _LEVEL_X["sentence"] - 10, bottom))
     shapes.append(_label(f"Answer: {answer or 'none given'}", _WORDS_START, bottom + _ROW, "start"))
-    for index, (kind, colour) in enumerate(_COLOURS.items()):
-        if kind != "dependency" or story.dependencies:
-            shapes.append(_label(f"— {kind}", _WORDS_START + 125 * index, 16, "start", colour))
+    drawn = [kind for kind in _COLOURS if kind != "dependency" or story.dependencies]
+    for index, kind in enumerate(drawn):
+        shapes.append(_label(f"— {kind}", _WORDS_START + 125 * index, 16, "start", _COLOURS[kind]))
     width = max(_WORDS_START + 390, *(x + width + _GAP for _, x, _, width in boxes))
     return Picture(
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + _ROW + 20}" '

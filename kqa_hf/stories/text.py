@@ -14,7 +14,8 @@ MAX_CHARACTERS = 5_000_000
 MAX_SENTENCE_WORDS = 500
 _LONGEST_PLURAL = 40
 
-_WORD = regex.compile(r"\w+(?:['’-]\w+)*")
+# "Where's" is two words, and "O'Neil" one.
+_WORD = regex.compile(r"[\p{L}\p{N}]\w*(?:-\w+|['’](?![sS]\b)\w+)*")
 _SENTENCE_END = regex.compile(
     r"""(?<=[.!?。]["'”’)]?)(?<!\b(?i:mrs?|ms|dr)\.)\s+|(?<=\w\w[.!?。])(?=\p{L}\w)"""
 )

@@ -28,13 +28,13 @@ class Variant(NamedTuple):
 
     settings: dict[str, Any]
     size: str = "1k"
-    epochs: float = 3
+    epochs: float = 2
     language: str = "en"
 
 
 VARIANTS = {
     "paper": Variant({"configuration": "paper"}, "10k", 1),
-    "answers-alone": Variant({"evidence_weight": 0.0}, "10k", 2),
+    "answers-alone": Variant({"evidence_weight": 0.0}, "10k", 1),
     "default": Variant({}),
     "with-dependency": Variant({"edge_kinds": ["sequence", "dependency", "coreference"]}),
     "no-coreference": Variant({"edge_kinds": ["sequence"]}),

@@ -85,7 +85,7 @@ def test_a_fact_outlasts_thousands_of_other_sentences(read):
 def test_a_stranger_gets_no_answer(read, question):
     answer = read(STORY, question)
     assert (answer["answer"], answer["evidence"]) == (None, [])
-    assert answer["reason"] == "the story never mentions Sandra"
+    assert answer["reason"] == "the story never mentions 'Sandra'"
     assert read(STORY, question, min_score=0)["answer"] is not None
 
 

@@ -11,9 +11,10 @@ import kqa_hf
 from kqa_hf.cli.main import main
 from kqa_hf.stories.text import words
 from kqa_hf.training.muon import MuonWithAdam
+from kqa_hf.training.story_practice.questions import generate
 from kqa_hf.training.story_practice.relations import generate_relations
 from kqa_hf.training.story_practice.variation import Strangers, among_others
-from kqa_hf.training.story_practice.world import PEOPLE, generate
+from kqa_hf.training.story_practice.world import PEOPLE
 
 SEEDS = st.integers(0, 10**6).map(Random)
 NAMES = {name.lower() for name in PEOPLE} | {"apple", "football", "milk", "garden", "park"}

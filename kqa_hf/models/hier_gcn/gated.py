@@ -174,10 +174,14 @@ class GatedNetwork(nn.Module):
         sentences = _normalised(state.sentences)
         question = gather(sentences, graphs.question_sentence)
         document = gather(state.paragraphs, graphs.question_paragraph)
+        evidence = self.evidence(sentences).squeeze(-1)
+        # What is shown is a word's weight in its sentence, times that sentence's own.
+        share = evidence.sigmoid().masked_fill(graphs.is_question, 1)
+        attention = attention * gather(share, graphs.mention_sentence)
         by_word = attention.new_zeros(len(graphs.word_sentence))
         return Reading(
             self.answer(torch.cat([question, document], -1)).relu(),
             self.pointer(_normalised(state.mentions)),
-            self.evidence(sentences).squeeze(-1),
+            evidence,
             by_word.scatter_reduce(0, graphs.mention_word, attention.detach(), "amax"),
         )

@@ -66,17 +66,18 @@ class Strangers:
 
     def __init__(self, examples: Sequence[Example], names: set[str]) -> None:
         self._names = names
-        self._optional = set()
+        self._patterns, self._optional = set(), set()
         for example in examples:
             in_story = set().union(*map(text.words, example["story"]))
             pattern, slots = self._slots(example["question"])
+            self._patterns.add(pattern)
             self._optional |= {(pattern, i) for i, word in slots if word not in in_story}
 
     def ask(self, example: Example, random: Random) -> Example:
-        """The example with no answer, or as it was if none of its question's names matters."""
+        """The example with no answer, or as it was if no name of it is known to matter."""
         pattern, slots = self._slots(example["question"])
         needed = [word for index, word in slots if (pattern, index) not in self._optional]
-        if not needed:
+        if not needed or pattern not in self._patterns:
             return example
         [question] = renamed([example["question"]], [random.choice(needed)], random)
         return {**example, "question": question, "answer": None, "supporting": []}

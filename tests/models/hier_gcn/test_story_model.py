@@ -9,7 +9,7 @@ import kqa_hf
 from kqa_hf import InputError
 from kqa_hf.models.hier_gcn.chains import ChainConvolution, Chains
 from kqa_hf.models.hier_gcn.paper import GraphConvolution
-from kqa_hf.training.story_practice.world import generate
+from kqa_hf.training.story_practice.questions import generate
 
 EXAMPLES = [generate(Random(seed), (1, 2, 6, 8)[seed % 4], False, 12) for seed in range(60)]
 NO_PARSER = {"configuration": "paper", "edge_kinds": ["sequence", "coreference"]}
