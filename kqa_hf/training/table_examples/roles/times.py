@@ -39,6 +39,14 @@ class TimeRole(ColumnRole):
             and self.field.sort == end.sort == "date"
         )
 
+    def unit(self) -> Phrase:
+        """달 or 해, as what the rows are grouped by."""
+        need(self.field.sort == "date" and not self.field.is_ghost and self._date(self.row).day)
+        by_year = self._years() > 2 and self._chance(0.8)
+        words = (("달;달;월", "해;연도;년도"), ("month", "year"))[self.topic.english][by_year]
+        name = f"{self.field.header} by {'year' if by_year else 'month'}"
+        return Phrase(self._pick(words), constant("column", name))
+
     def year(self) -> Phrase:
         return self._match("year")
 
