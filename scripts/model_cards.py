@@ -98,7 +98,7 @@ def write_summary() -> None:
         for result in ModelCard.load(card_path(name)).data.eval_results or []:
             model, metric = f"[{name}](../model_cards/{name}.md)", result.metric_type
             cells = [model, result.dataset_name, metric.replace("_", " ")]
-            lines.append(f"| {' | '.join(cells)} | {result.metric_value:.1f} |")
+            lines.append(f"| {' | '.join(cells)} | {result.metric_value:.2f} |")
     page = ROOT / "docs" / "results.md"
     text = re.sub(r"(?m)(^\|.*\n)+", "\n".join(lines) + "\n", page.read_text("utf-8"), count=1)
     page.write_text(text, "utf-8")

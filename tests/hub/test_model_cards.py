@@ -23,4 +23,4 @@ def test_a_card_is_whole_and_describes_these_weights(bundled):
         assert f"\n## {heading}\n" in card.text
     summary = (ROOT / "docs" / "results.md").read_text("utf-8")
     for result in card.data.eval_results:
-        assert f"| {result.metric_type.replace('_', ' ')} | {result.metric_value:.1f} |" in summary
+        assert f"| {result.metric_type.replace('_', ' ')} | {result.metric_value:.2f} |" in summary
