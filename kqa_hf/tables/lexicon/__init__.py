@@ -147,6 +147,8 @@ class _Index:
             for word in same:
                 self.written.setdefault(key_of(word), []).extend(w for w in same if w != word)
         self.same = {key: frozenset(map(key_of, same)) for key, same in self.written.items()}
+        for word, parts in _read("cells.toml")["both"].items():
+            self.same |= {part: self.same[part] | {word} for part in _split(parts)}
         self.keys = {*map(key_of, words), *self.named, *self.same}
         self.prefixes = {key[: n + 1] for key in self.keys for n in range(len(key))}
 

@@ -181,6 +181,8 @@ class Draft:
 
         # Only a filter's measure may also be what is asked for.
         fields = [f for f in topic.fields if fits(f) and not self._is_cast(f, name)]
+        # Old is a high age but a low date, which takes the most teaching.
+        fields += [field for field in fields if field.meaning.name == "age"] * 2
         if letter == "m":
             fields += self.random.sample(topic.spans, min(len(topic.spans), 2))
         return self._choose(

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from kqa_hf.programs.phrases import Phrase
+from kqa_hf.tables.lexicon.inflection import conjugate
 from kqa_hf.tables.linking import ORDINALS
 from kqa_hf.training.table_examples.meanings import IDLE_ACTS, IDLE_NOUNS, IDLE_VERBS
+from kqa_hf.training.table_examples.plans import WHOLE
 from kqa_hf.training.table_examples.roles.base import Role, need, only_if
 from kqa_hf.training.table_examples.roles.columns import ColumnRole, counters_of
 from kqa_hf.training.table_examples.spelling import plural
@@ -43,6 +45,42 @@ class TableRole(Role):
 
     def verbed(self) -> str:
         return self._finite(self._unlinked(IDLE_ACTS) + self._pick("한;된"))
+
+    def does(self) -> str:
+        """The verb of any column, as it ends a question: what happened in a row."""
+        verbs = [verb for field in self.topic.fields for verb in field.meaning.infinitives(False)]
+        need(verbs)
+        return conjugate(self.random.choice(verbs)).past + "<어>"
+
+    def men(self) -> Phrase:
+        return self._labelled("남")
+
+    def women(self) -> Phrase:
+        return self._labelled("여")
+
+    def whole(self) -> Phrase:
+        """The column that holds the total of `m` and its other half."""
+        part = self.cast("m").field
+        need(part.labels and part.labels != WHOLE[self.topic.english] and not part.parts)
+        return self._labelled(WHOLE[self.topic.english])
+
+    def _labelled(self, start: str) -> Phrase:
+        found = [field for field in self.topic.fields if field.labels.startswith(start)]
+        need(len(found) == 1)
+        return Phrase(
+            ColumnRole(self.topic, self.random, self.cast, found[0], 0).what(), found[0].code
+        )
+
+    def revenue(self) -> Phrase:
+        return self._row_named("매출액", "Revenue")
+
+    def profit(self) -> Phrase:
+        return self._row_named("영업이익", "Operating profit")
+
+    def _row_named(self, *names: str) -> Phrase:
+        name = names[self.topic.english]
+        need(self.topic.holders(name))
+        return Phrase(name, constant("match", f"{self.topic.table.header[0]}={name}"))
 
     def marks(self) -> Phrase:
         """A student's subjects, where no column gives their total or their average."""

@@ -39,6 +39,11 @@ class TimeRole(ColumnRole):
             and self.field.sort == end.sort == "date"
         )
 
+    def doer(self) -> str:
+        """Who did what it dates: 입사자."""
+        need(self.topic.key and self.topic.key.meaning.kind == "person")
+        return self._pick(act_in(self.field.header)) + "자"
+
     def unit(self) -> Phrase:
         """달 or 해, as what the rows are grouped by."""
         need(self.field.sort == "date" and not self.field.is_ghost and self._date(self.row).day)
