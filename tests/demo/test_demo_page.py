@@ -88,6 +88,13 @@ def test_a_dropped_file_is_answered_with_its_cell_lit(page):
     expect(page.locator("td.condition")).to_have_text("솔바람도서관")
 
 
+def test_a_computed_answer_shows_its_program_and_its_cells(page):
+    ask(page, LIBRARIES, "휴관일이 월요일인 도서관의 좌석 수 합계는?")
+    expect(page.locator(".answer b")).to_have_text("1,380")
+    expect(page.locator(".program")).to_contain_text("sum")
+    expect(page.locator("td.lit")).to_have_text(["820", "560"])
+
+
 def test_markup_in_a_cell_stays_text(page, tmp_path):
     path = tmp_path / "<i>notes.csv"
     rows = [f"{name},{text}" for name, text in zip("가나다라마", MARKUP, strict=True)]

@@ -120,6 +120,12 @@ def test_a_dataset_streams_with_progress(ask, capsys):
     assert "5/5" in printed.err and not printed.out
 
 
+def test_a_loaded_split_streams_as_it_is(ask):
+    header, *rows = stock(7)["table"]
+    data = Dataset.from_list([{"header": header, "rows": rows, "question": "볼펜의 수량은?"}])
+    assert [each["answer"] for each in ask.stream(data, progress=False)] == ["7"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
 def test_two_processes_share_a_stream():
     with socket.create_server(("127.0.0.1", 0)) as free:
