@@ -75,10 +75,14 @@ def main() -> None:
     model, processor = load(folder / "all")
     model.half().save_pretrained(folder / "bundled")
     processor.save_pretrained(folder / "bundled")
-    print("dev:", json.dumps(score(folder / "bundled", None, korean["validation"])), flush=True)
+    print(
+        "dev:",
+        json.dumps(score(folder / "bundled", None, korean["validation"], parser=False)),
+        flush=True,
+    )
 
     learn_from_people(rest, folder / "check")
-    print("held-out tables:", json.dumps(score(folder / "check", None, held_out)))
+    print("held-out tables:", json.dumps(score(folder / "check", None, held_out, parser=False)))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ _SHOWN_ROWS = 8
 def run(args: argparse.Namespace) -> None:
     # The file first: a fault in it shows before the seconds that loading a model takes.
     tables = TableCollection(as_tables(args.file, sheet=args.sheet, header_row=args.header_row))
-    ask = pipeline("table-question-answering", args.model, parser=args.parser or False)
+    ask = pipeline("table-question-answering", args.model, parser=args.parser)
     answers = ask(tables, args.questions, title=args.title, min_score=args.min_score)
     for index, (question, answer) in enumerate(zip(args.questions, answers, strict=True)):
         if args.json:

@@ -14,7 +14,7 @@ from kqa_hf.models.tapas_prompt.decoding import Reading
 from kqa_hf.pipelines.table_programs import Proposal
 
 #: With these weights, the parser's probabilities and the reader's count about alike.
-UNFITTED = {"parsed": 1.0, "declined": 1.0, "read": 0.3, "referred": 8.0}
+UNFITTED = {"parsed": 1.0, "declined": 1.0, "read": 0.3, "referred": 8.0, "negative_change": -2.0}
 
 _FLOOR = 0.003  # A program less likely than this is not run.
 _SURE_ENOUGH = 0.9
@@ -29,6 +29,7 @@ class Option:
     parsed: float = 0.0  # the total probability of the programs that give it
     reading: Reading | None = None
     score: float = 0.0
+    gaps: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Choice:
     absent: float = 0.0  # that it names something which the table lacks
     failed: float = 0.0  # that it cannot be expressed, or that its program has no value
     failure: str | None = None  # the reason of the likeliest such program
+    referral: float = 0.0
     read: float | None = None  # the reader's total score, once it has been asked
 
     @classmethod
@@ -52,8 +54,9 @@ class Choice:
             if proposal.program.token == "read":
                 choice.referred += proposal.probability
             elif isinstance(result := proposal.result, Outcome):
-                option = options.setdefault(tuple(result.items()), Option(result))
-                option.parsed += proposal.probability
+                if (key := tuple(result.items())) not in options:
+                    options[key] = Option(result, gaps=proposal.gaps)
+                options[key].parsed += proposal.probability
             else:
                 choice.failure = choice.failure or str(result)
                 choice.absent += proposal.probability * isinstance(result, NotInTable)
@@ -67,7 +70,9 @@ class Choice:
         computed = (option.parsed for option in self.options if not _is_readable(option.outcome))
         return sum(computed) < _SURE_ENOUGH
 
-    def add_readings(self, readings: Sequence[Reading]) -> None:
+    def add_readings(self, readings: Sequence[Reading], referral: float = 0.0) -> None:
+        """`referral` is the share of all lookups that this reader is known to do better."""
+        self.referral = referral
         self.read = sum(reading.score for reading in readings)
         for reading in readings:
             agreeing = (option for option in self.options if _agree(option, reading))
@@ -80,6 +85,7 @@ class Choice:
         """Those of each option, then those of giving no answer."""
         others = sum(o.parsed for o in self.options if not _is_readable(o.outcome))
         looks_up = 1 - others
+        referred = math.sqrt(max(self.referred, self.referral * looks_up))
         found = []
         for option in self.options:
             read = option.reading.score if option.reading else 0.0
@@ -91,7 +97,9 @@ class Choice:
                     "cell_parsed": is_readable * _log(option.parsed),
                     "read": is_readable * _log(read),
                     "read_lookup": read * looks_up,
-                    "referred": read * math.sqrt(self.referred),
+                    "referred": read * referred,
+                    "read_absent": read * self.absent,
+                    **option.gaps,
                     "agreed": math.sqrt(read * option.parsed),
                 }
             )
@@ -104,7 +112,7 @@ class Choice:
                 "absent": self.absent,
                 "failed": self.failed,
                 "unread": 0.0 if self.read is None else (1 - self.read) * looks_up,
-                "none_referred": math.sqrt(self.referred),
+                "none_referred": referred,
             },
         ]
 

@@ -9,13 +9,14 @@ from typing import Any
 
 from kqa_hf.errors import InputError
 from kqa_hf.languages.table import Outcome, run
-from kqa_hf.languages.table.linking import link
+from kqa_hf.languages.table.linking import Link, link
 from kqa_hf.models.typed_seq2seq.batching import Encoded
-from kqa_hf.programs import ExecutionError, Program
+from kqa_hf.programs import Constant, ExecutionError, Program
 from kqa_hf.tables import Table
 
 _LONGEST_QUESTION = 600
 _ROWS_A_PASS = 32
+_HINT = Link.HOLDS_CELL
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Proposal:
     program: Program
     probability: float
     table: Table
+    constants: Sequence[Constant] = ()
 
     @cached_property
     def result(self) -> Outcome | ExecutionError:
@@ -32,6 +34,36 @@ class Proposal:
             return run(self.program, self.table)
         except ExecutionError as error:
             return error.with_traceback(None)
+
+    @property
+    def gaps(self) -> dict[str, float]:
+        """Signs that the program answers another question than the one that was asked."""
+        used = {(node.token, node.text) for node in self.program.nodes()}
+        own = [constant for constant in self.constants if constant[:2] in used]
+        said = {p for c in own for a, b, link in c.spans if link < _HINT for p in range(a, b)}
+        said |= {p for c in own if c.kind != "column" for a, b, _ in c.spans for p in range(a, b)}
+        left = {
+            link
+            for constant in self.constants
+            for start, stop, link in constant.spans
+            if start not in said and stop - 1 not in said
+        }
+        extended = {
+            link for c in self.constants for _, stop, link in c.spans if stop - 1 not in said
+        }
+        result = self.result
+        is_negative = isinstance(result, Outcome) and (result.value or 0) < 0
+        columns = [min((s[2] for s in c.spans), default=_HINT) for c in own if c.kind == "column"]
+        return {
+            "unused_cell": float(not left.isdisjoint((Link.CELL, Link.CELL_PERIOD))),
+            "unused_name": float(not left.isdisjoint((Link.NAME, Link.NAME_PERIOD))),
+            "unused_number": float(Link.OUTSIDE in left),
+            "foreign_word": float(not left.isdisjoint((Link.FOREIGN, Link.AKIN))),
+            "extended_word": float(not extended.isdisjoint((Link.FOREIGN, Link.AKIN))),
+            "negative_change": float(is_negative and self.program.token == "subtract"),
+            "lookalike": float(Link.LOOKALIKE in left),
+            "guessed_column": float(any(link >= Link.NAME_LOOSE for link in columns)),
+        }
 
 
 def encode(processor: Any, table: Table, question: str, title: str | None = None) -> Encoded | None:
@@ -44,7 +76,11 @@ def encode(processor: Any, table: Table, question: str, title: str | None = None
 
 
 def propose(
-    parser: Any, processor: Any, inputs: Sequence[tuple[Table, Encoded | None]], beams: int
+    parser: Any,
+    processor: Any,
+    inputs: Sequence[tuple[Table, Encoded | None]],
+    beams: int,
+    margin: float | None = None,
 ) -> list[list[Proposal]]:
     """For each table and encoded question, the likeliest programs, best first."""
     proposals: list[list[Proposal]] = [[] for _ in inputs]
@@ -54,12 +90,17 @@ def propose(
         group = rows[start : start + _ROWS_A_PASS]
         batch = processor.collate([row for _, _, row in group])
         found = parser.generate(
-            beams, **{k: tensor.to(parser.device) for k, tensor in batch.items()}
+            beams, margin, **{k: tensor.to(parser.device) for k, tensor in batch.items()}
         )
         searched = zip(group, found.sequences.tolist(), found.log_probs.tolist(), strict=True)
         for (place, table, row), sequences, log_probs in searched:
             proposals[place] = [
-                Proposal(processor.decode(actions, row.constants), math.exp(log_prob), table)
+                Proposal(
+                    processor.decode(actions, row.constants),
+                    math.exp(log_prob),
+                    table,
+                    row.constants,
+                )
                 for actions, log_prob in zip(sequences, log_probs, strict=True)
                 if math.isfinite(log_prob)
             ]

@@ -28,6 +28,7 @@ from kqa_hf.pipelines.threads import side_by_side
 from kqa_hf.tables import Table, TableCollection, as_tables, limits
 
 _WINDOWS_A_PASS, _BEAMS, _READINGS = 16, 6, 3
+_MARGIN = 5.5  # Programs 250 times less likely than the best are not worth their steps.
 _PARSER_FOLDER = "parser"
 _NO_CELL = (
     "no single cell seems to hold the answer: the table may lack what was asked, "
@@ -57,7 +58,7 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
     bundled_model = "table"
     default_batch_size = 128
 
-    def __init__(self, *args: Any, parser: Any = False, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, parser: Any = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.parser = None if parser is False else self._load_parser(parser)
         self.parser_processor = self.parser and processor_of(self.parser)
@@ -157,7 +158,7 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
     def _forward(self, questions: list[_Question], top_k: int = 1) -> list[_Question]:
         if self.parser:
             inputs = [(asked.table, asked.encoded) for asked in questions]
-            proposals = propose(self.parser.eval(), self.parser_processor, inputs, _BEAMS)
+            proposals = propose(self.parser.eval(), self.parser_processor, inputs, _BEAMS, _MARGIN)
             for asked, programs in zip(questions, proposals, strict=True):
                 asked.choice = Choice.of(programs)
         self._read([each for each in questions if each.choice.needs_reader or top_k > 1], top_k)
@@ -174,7 +175,10 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
         for asked in questions:
             passes = list(zip(asked.windows, asked.scores, strict=True))
             readings = read(passes, max(top_k, _READINGS))
-            asked.choice.add_readings(calibrated(readings, self.model.config.calibration))
+            calibration = self.model.config.calibration or {}
+            asked.choice.add_readings(
+                calibrated(readings, calibration), calibration.get("referral", 0)
+            )
 
     def _score(self, questions: list[_Question]) -> None:
         """Score the windows that have no scores yet, those of like length together."""

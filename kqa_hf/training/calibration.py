@@ -15,6 +15,7 @@ Features = Sequence[Mapping[str, float]]
 
 _IDENTITY = {"slope": 1.0, "bias": 0.0}
 _BINS = 10
+_REFERRALS = (0.0, 0.1, 0.3, 1.0)
 
 
 def calibrate_reader(model: Any, processor: Any, examples: Examples) -> dict[str, float]:
@@ -26,7 +27,8 @@ def calibrate_reader(model: Any, processor: Any, examples: Examples) -> dict[str
     examples = list(examples)
     model.config.calibration = None
     ask = pipeline("table-question-answering", model, processor, parser=False)
-    guesses = ask([ask.request_of(example) | {"title": None} for example in examples], min_score=0)
+    requests = [ask.request_of(example) | {"title": None} for example in examples]
+    guesses = ask(requests, min_score=0)
     odds = [log_odds(guess["score"]) for guess in guesses]
     rights = [
         denotation_match(guess["items"], example["answers"])
@@ -35,11 +37,27 @@ def calibrate_reader(model: Any, processor: Any, examples: Examples) -> dict[str
     features = [[{"slope": each, "bias": 1.0}, {}] for each in odds]
     fitted = fit_softmax(features, [[right, not right] for right in rights], _IDENTITY, 3.0)
     model.config.calibration = fitted
+    if referral := _best_referral(model, processor, requests, examples):
+        fitted["referral"] = referral
     after = (torch.tensor(odds) * fitted["slope"] + fitted["bias"]).sigmoid().tolist()
     return {
         "calibration_error_before": calibration_error([g["score"] for g in guesses], rights),
         "calibration_error": calibration_error(after, rights),
     }
+
+
+def _best_referral(model: Any, processor: Any, requests: Examples, examples: Examples) -> float:
+    """A reader that has learned the user's words must not be overruled by a parser that has not."""
+    ask = pipeline("table-question-answering", model, processor)
+    config = ask.parser.config
+    rights = dict.fromkeys(_REFERRALS, 0)
+    for choice, example in zip(ask.choices(requests), examples, strict=True):
+        for referral in _REFERRALS:
+            choice.referral = referral
+            best = choice.ranked(config.calibration or UNFITTED)[0]
+            is_given, answers = best.score >= config.min_score, example["answers"]
+            rights[referral] += is_right(best, answers) if is_given else not answers
+    return max(rights, key=rights.__getitem__)
 
 
 def calibrate_parser(

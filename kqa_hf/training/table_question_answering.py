@@ -139,19 +139,21 @@ def evaluate(
 
 def best_guesses(model: Any, processor: Any, examples: Dataset, **options: Any) -> list[str]:
     """The pipeline's best guess for each example, asked without its table's title."""
+    return [answer["answer"] for answer in _answers(model, processor, examples, **options)]
+
+
+def _answers(model: Any, processor: Any, examples: Dataset, **options: Any) -> list[Any]:
     requests = (
         {"table": Table(example["header"], example["rows"]), "query": example["question"]}
         for example in _progress(examples, "Answering")
     )
-    answers = pipeline("table-question-answering", model, processor, **options)(
-        requests, min_score=0
-    )
-    return [answer["answer"] for answer in answers]
+    return pipeline("table-question-answering", model, processor, **options)(requests, min_score=0)
 
 
 def score(model: Any, processor: Any, examples: Dataset, **options: Any) -> dict[str, Any]:
     """Score best guesses. `options` go to the pipeline."""
-    texts = best_guesses(model, processor, examples, **options)
+    answers = _answers(model, processor, examples, **options)
+    texts = [" ".join(answer["items"]) for answer in answers]
     items, levels = list(examples["answers"]), list(examples["level"])
     korquad = load_metric("korquad")
 
@@ -161,7 +163,7 @@ def score(model: Any, processor: Any, examples: Dataset, **options: Any) -> dict
 
     figures = {"questions": len(texts)} | exact_and_f1(range(len(texts)))
     denotation = load_metric("denotation").compute(
-        predictions=[[text] for text in texts], references=items
+        predictions=[answer["items"] for answer in answers], references=items
     )
     figures["denotation_accuracy"] = denotation["accuracy"]
     for level in sorted(set(levels) - {""}):

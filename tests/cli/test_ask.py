@@ -20,6 +20,14 @@ def test_the_readme_command_shows_the_answer_in_its_row(capsys):
     assert source.endswith("libraries.csv, row 4, column 3")
 
 
+def test_a_computed_answer_is_explained_above_its_rows(capsys):
+    assert main(["ask", EXAMPLE, "좌석 수의 합계는?"]) == 0
+    _, explanation, *rows, source = capsys.readouterr().out.splitlines()
+    assert explanation == "the sum of 좌석 수 in all rows (5 of 5 rows)"
+    assert sum("[" in row for row in rows) == 5
+    assert source == "libraries.csv"
+
+
 def test_json_has_a_line_for_every_question_answered_or_not(capsys):
     questions = ["좌석이 가장 많은 도서관은?", "달맞이도서관의 좌석 수는?"]
     assert main(["ask", EXAMPLE, *questions, "--json"]) == 0

@@ -6,6 +6,7 @@ import pytest
 
 import kqa_hf
 from kqa_hf import InputError
+from kqa_hf.languages.table import run
 
 MOUNTAINS = [
     ["산 이름", "소재지", "높이", "국립공원 지정일"],
@@ -100,12 +101,67 @@ def test_top_k_lists_answers_best_first(ask):
     assert answers == sorted(answers, key=lambda answer: -answer["score"])
 
 
-@pytest.mark.parametrize("question", ["지리산의 높이는?", "산들의 높이를 모두 더하면 얼마야?"])
-def test_no_answer_by_default_and_a_guess_on_request(ask, question):
-    declined = ask(MOUNTAINS, question)
-    assert (declined["answer"], declined["cells"]) == (None, [])
-    assert "no single cell" in declined["reason"]
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ("지리산의 높이는?", "no row"),
+        ("한라산의 입장료는 얼마야?", "no column"),
+        ("높이가 3000m 이상인 산의 평균 높이는?", "no row meets"),
+    ],
+)
+def test_no_answer_by_default_and_a_guess_on_request(ask, question, cause):
+    declined, other = ask(MOUNTAINS, [question, "월악산 높이"])
+    assert (declined["answer"], declined["cells"], other["answer"]) == (None, [], "1,097m")
+    assert cause in declined["reason"]
     assert ask(MOUNTAINS, question, min_score=0)["answer"] is not None
+
+
+def test_a_computed_answer_has_its_value_program_and_cells(ask):
+    answer = ask(MOUNTAINS, "높이가 1500m 이상인 산들의 높이를 모두 더하면 얼마야?")
+    assert (answer["answer"], answer["value"], answer["unit"]) == ("3,655", 3655, "m")
+    assert (answer["aggregator"], answer["coordinates"]) == ("SUM", [(0, 2), (1, 2)])
+    assert answer["cells"] == ["1,708m", "1,947m"]
+    assert run(answer["program"], kqa_hf.Table(MOUNTAINS[0], MOUNTAINS[1:])).value == 3655
+    assert "2 of 5 rows" in answer["explanation"]
+
+
+@pytest.mark.parametrize(
+    ("question", "items"),
+    [
+        ("1980년 이전에 지정된 산은 몇 개야?", ["3"]),
+        ("높이가 3000m 넘는 산은 몇 개야?", ["0"]),
+        ("계룡산과 월악산의 높이 차이는?", ["250"]),
+        ("높이가 1500m 넘는 산을 모두 알려줘", ["설악산", "한라산"]),
+        ("설악산이 한라산보다 높아?", ["아니요"]),
+    ],
+)
+def test_everyday_computed_questions(ask, question, items):
+    assert ask(MOUNTAINS, question)["items"] == items
+
+
+def test_a_sum_with_an_unreadable_amount_is_refused(ask):
+    table = {"품목": ["볼펜", "공책", "풀", "자"], "수량": ["10", "5~8", "3", "4"]}
+    answer = ask(table, "수량 합계는?")
+    assert answer["answer"] is None
+    assert "'5~8' is not a number" in answer["reason"]
+
+
+def test_a_question_too_long_for_the_parser_goes_to_the_reader(ask):
+    answer = ask(MOUNTAINS, "혹시 아신다면 " * 30 + "월악산의 소재지는?", min_score=0)
+    assert answer["answer"] == "충북 제천시"
+    assert "program" not in answer
+
+
+def test_the_reader_answers_alone_on_request(ask):
+    alone = kqa_hf.pipeline("table-question-answering", ask.model, ask.processor, parser=False)
+    lookup, total = alone(MOUNTAINS, ["월악산 높이", "산들의 높이를 모두 더하면 얼마야?"])
+    assert (lookup["answer"], "program" in lookup) == ("1,097m", False)
+    assert "no single cell" in total["reason"]
+
+
+def test_a_parser_of_another_language_is_refused(ask):
+    with pytest.raises(InputError, match="writes the language 'nlvr'"):
+        kqa_hf.pipeline("table-question-answering", ask.model, parser=kqa_hf.checkpoint("nlvr"))
 
 
 def test_an_ambiguous_date_is_named_only_when_its_order_matters(ask):

@@ -3,6 +3,7 @@
 import re
 import weakref
 from collections import Counter
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 from kqa_hf.languages.table.quantities import Period, Quantity, read_period, read_quantity
 from kqa_hf.languages.table.symbols import fold, fold_all
 from kqa_hf.programs import ExecutionError
-from kqa_hf.tables import Table
+from kqa_hf.tables import Column, Table
+from kqa_hf.tables.conventions import Conventions, FileHints
 from kqa_hf.tables.ordering import column_values
 from kqa_hf.tables.values import Date, parse_number
 from kqa_hf.tables.values.dates import NO_YEAR
@@ -20,7 +22,12 @@ from kqa_hf.tables.values.units import conversions
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
+#: `(column "Date by month")` is a column of dates as their months.
+PARTS = ("month", "year")
+
+_MONTHS = "January February March April May June July August September October November December"
 _FREE = frozenset(["무료", "free", "면제"])
+_MONEY = re.compile(r"원|[$€£¥₩]|USD|EUR|KRW|GBP|달러")
 _EPOCH = Date(1970).ordinal
 _MULTIPLIER = re.compile(r"^[십백천만억조]+|thousand|million|billion")
 _LEAST_DAY_NUMBER = 1_000_000  # A date written yyyymmdd is larger than this; an ordinal is not.
@@ -33,6 +40,7 @@ class Field:
         self._table = table
         self.index, self.name = index, name
         self.column = table.columns[index]
+        self._parts: dict[str, Field] = {}
 
     @property
     def kind(self) -> str:
@@ -93,6 +101,25 @@ class Field:
         years = np.where(years + 1970 == NO_YEAR, 0, years + 1970)
         return np.where(known, [years, month + 1, (days - months).astype(np.int64) + 1], -1)
 
+    def part(self, part: str) -> "Field":
+        """A column of dates as their months or their years, to group rows by."""
+        if self.kind != "date":
+            raise ExecutionError(f"column {self.name!r} does not hold dates")
+        if part not in self._parts:
+            years, months, _ = self.calendar
+            keys, codes = np.unique(years * 100 + months * (part == "month"), return_inverse=True)
+            has_years = part == "year" or len(set(keys[keys > 0] // 100)) > 1
+            texts = [
+                _period_text(key // 100 * has_years, key % 100, self.name) if key > 0 else ""
+                for key in keys.tolist()
+            ]
+            field = self._parts[part] = copy(self)
+            field.name = f"{self.name} by {part}"
+            field.column = Column(
+                field.name, np.array(texts)[codes].tolist(), Conventions([], [], FileHints())
+            )
+        return self._parts[part]
+
     def side_of(self, bound: Quantity | Period) -> Floats:
         """For each row, -1 below or before the bound, 0 at or within it, 1 beyond it, or NaN."""
         if isinstance(bound, Quantity) and self.kind == "date":
@@ -118,6 +145,12 @@ class Field:
         keys = years * has_year * 10_000 + months * bool(bound.month) * 100 + days * bool(bound.day)
         first = bound.year * has_year * 10_000 + bound.month * 100 + bound.day
         return _side(np.where(months < 0, np.nan, keys), first, first + (bound.months - 1) * 100)
+
+    def clashes_with(self, quantity: Quantity) -> bool:
+        """Whether one of the two is money, and the other is plainly something else."""
+        if not (quantity.unit and self.column.unit) or quantity.unit == "k":
+            return False
+        return is_money(quantity.unit) != is_money(self.column.unit)
 
     def in_unit(self, quantity: Quantity) -> float:
         """A quantity in this column's unit: `30만 원` is 300 among thousands of won."""
@@ -200,6 +233,9 @@ class Fields:
         return (varied or worded)[0]
 
     def named(self, name: str) -> Field:
+        source, _, part = name.rpartition(" by ")
+        if name not in self.by_name and source in self.by_name and part in PARTS:
+            return self.by_name[source].part(part)
         if name not in self.by_name:
             raise ExecutionError(f"the table has no column {name!r}")
         return self.by_name[name]
@@ -219,6 +255,16 @@ class Fields:
                 self._matches.clear()
             self._matches[text] = found
         return found
+
+
+def is_money(unit: str) -> bool:
+    return _MONEY.search(unit) is not None
+
+
+def _period_text(year: int, month: int, header: str) -> str:
+    if not header.isascii():
+        return str(Period(year, month))
+    return " ".join([*_MONTHS.split()[month - 1 : month], *[str(year)] * bool(year)])
 
 
 def _plain(text: str) -> str:

@@ -116,7 +116,11 @@ class Outcome:
         if isinstance(result, Truth):
             return None
         is_cell = len(result.texts) == 1 if isinstance(result, Cells) else result.text is not None
-        return self.coordinates[0] if is_cell else None
+        if not is_cell:
+            return None
+        row, column = self.coordinates[0]
+        texts = self.trace.fields.all[column].column.texts
+        return (row, column) if row < 0 or self.items() == [texts[row]] else None
 
     @cached_property
     def coordinates(self) -> list[Coordinate]:

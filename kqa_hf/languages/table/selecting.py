@@ -138,6 +138,8 @@ def _comparison(name: str, holds: np.ufunc) -> None:
         said = bound if isinstance(bound, Period) else bound.said
         if said is not None and isinstance(measure, Column):
             sides = measure.field.side_of(said)
+            if not isinstance(said, Period) and measure.field.clashes_with(said):
+                trace.doubts.append(f"column {measure.field.name!r} is not in {said.unit!r}")
         elif isinstance(bound, Period):
             raise ExecutionError("a date can be compared only with a column of dates")
         else:

@@ -23,7 +23,8 @@ class TapasPromptConfig(VersionedConfig):
         selector_dropout: Its dropout.
         max_table_index: Rows, columns and ranks from here on share one embedding.
         min_score: With no parser, the pipeline's default score below which it gives no answer.
-        calibration: The `slope` and `bias` that correct the log-odds of its best answer.
+        calibration: The `slope` and `bias` that correct the log-odds of its best answer, and the
+            `referral`: how far lookups are left to it when the parser thinks otherwise.
     """
 
     model_type = "tapas_prompt"

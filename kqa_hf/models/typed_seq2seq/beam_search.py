@@ -19,11 +19,13 @@ def beam_search(
     constraints: Sequence[Constraints],
     beams: int,
     max_steps: int,
+    margin: float | None = None,
 ) -> tuple[Tensor, Tensor]:
     """The best programs (batch, beams, steps) and their log probabilities (batch, beams).
 
     An action is allowed only if the program can still finish in time, so every beam ends
-    complete. A beam is left empty, scoring -inf, only when the grammar has too few programs.
+    complete. A beam is left empty, scoring -inf, only when the grammar has too few programs,
+    or when it falls more than `margin` below the best one.
     """
     device = memory.states.device
     sequences = np.full((len(constraints), beams, max_steps), NO_ACTION)
@@ -50,6 +52,8 @@ def beam_search(
         )
         totals = scores[..., None] + logits.log_softmax(2)
         scores, best = totals.flatten(1).topk(beams)
+        if margin is not None:
+            scores = scores.masked_fill(scores < scores[:, :1] - margin, -torch.inf)
 
         parents, previous = np.divmod(best.cpu().numpy(), totals.shape[2])
         results[rows] = scores.cpu().numpy()

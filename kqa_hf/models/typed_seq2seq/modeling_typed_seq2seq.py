@@ -122,12 +122,17 @@ class TypedSeq2SeqParser(Float32Model):
         return ParserOutput(loss, logits.view(*labels.shape, -1), log_likelihood)
 
     @torch.no_grad()
-    def generate(self, num_beams: int = 1, **inputs: Any) -> ParserSearchOutput:
-        """The `num_beams` best programs for each of `inputs`, all complete and well typed."""
+    def generate(
+        self, num_beams: int = 1, margin: float | None = None, **inputs: Any
+    ) -> ParserSearchOutput:
+        """The `num_beams` best programs for each of `inputs`, all complete and well typed.
+
+        With a `margin`, a program is given up once its log probability is so far below the best.
+        """
         if not 1 <= num_beams <= MAX_BEAMS:
             raise InputError(f"num_beams must be from 1 to {MAX_BEAMS}, not {num_beams}")
         inputs = {k: v for k, v in inputs.items() if k not in ("labels", "in_domain")}
-        return self._search(*self._read(**inputs), num_beams)
+        return self._search(*self._read(**inputs), num_beams, margin)
 
     def _read(
         self,
@@ -152,11 +157,17 @@ class TypedSeq2SeqParser(Float32Model):
         return self.encoder(input_ids, attention_mask.bool(), constants), constraints
 
     def _search(
-        self, memory: Memory, constraints: list[Constraints], beams: int
+        self,
+        memory: Memory,
+        constraints: list[Constraints],
+        beams: int,
+        margin: float | None = None,
     ) -> ParserSearchOutput:
         with torch.no_grad():
             limit = self.config.max_program_length
-            sequences, log_probs = beam_search(self.decoder, memory, constraints, beams, limit)
+            sequences, log_probs = beam_search(
+                self.decoder, memory, constraints, beams, limit, margin
+            )
             familiarity = self.domain(memory.summary).float().sigmoid()
         return ParserSearchOutput(sequences, log_probs, log_probs.exp() * familiarity)
 

@@ -4,14 +4,19 @@ Saved parsers were trained on these links and features, in this order.
 """
 
 import math
+import re
 from collections.abc import Iterator
 
 from kqa_hf.languages.table.linking.cells import FILLERS, cell_candidates
-from kqa_hf.languages.table.linking.headers import column_candidate, group_candidates
+from kqa_hf.languages.table.linking.headers import (
+    column_candidate,
+    group_candidates,
+    part_candidates,
+)
 from kqa_hf.languages.table.linking.index import TableIndex
 from kqa_hf.languages.table.linking.mentions import Candidate, Link, Question, Span
 from kqa_hf.languages.table.quantities import find_periods
-from kqa_hf.languages.table.symbols import fold, opens_word
+from kqa_hf.languages.table.symbols import closes_word, fold, opens_word
 from kqa_hf.programs import Constant
 from kqa_hf.tables import Table
 from kqa_hf.tables.lexicon import relatives, synonyms
@@ -23,6 +28,7 @@ CONSTANT_FEATURES = 42
 _COLUMN_FEATURES = 21
 _MOST_MATCHES, _MOST_COLUMNS = 24, 48
 _BESIDE = 5  # Characters between a header's name and its value.
+_PROPER_NAME = re.compile(r"(?<=[^.?!] )[A-Z][A-Za-z]+")
 _FIRM = (Link.CELL, Link.CELL_PERIOD, Link.CELL_SYNONYM, Link.NAME, Link.NAME_PERIOD)
 
 
@@ -34,10 +40,10 @@ def link(question: str | Question, table: Table, title: str | None = None) -> li
     matches = cell_candidates(asked, index, columns)
     _shadow(asked, columns, matches)
     matches = sorted(matches, key=_promise)[:_MOST_MATCHES]
-    groups = group_candidates(index, columns)
+    groups = [*group_candidates(index, columns), *part_candidates(asked, index)]
     bounds = list(_bounds(asked, index, columns))
     _join(columns, matches)
-    unknown = _unknowns(asked, title or index.title, columns, matches)
+    unknown = _unknowns(asked, index, title or index.title, columns, matches)
 
     kept = columns
     if len(columns) > _MOST_COLUMNS:
@@ -90,6 +96,10 @@ def _bounds(asked: Question, index: TableIndex, columns: list[Candidate]) -> Ite
                 fits = is_year
             else:
                 fits = profile.low <= profile.field.in_unit(quantity) <= profile.high
+            if profile.field.clashes_with(quantity):
+                continue
+            if quantity.unit and profile.field.column.unit.endswith(quantity.unit):
+                column.spans.append((stop - 1, stop, Link.NAME_UNIT))
             if fits:
                 column.spans.append((start, stop, Link.HOLDS_BOUND))
                 number.coverage = 1
@@ -117,7 +127,11 @@ def _join(columns: list[Candidate], matches: list[Candidate]) -> None:
 
 
 def _unknowns(
-    asked: Question, title: str, columns: list[Candidate], matches: list[Candidate]
+    asked: Question,
+    index: TableIndex,
+    title: str,
+    columns: list[Candidate],
+    matches: list[Candidate],
 ) -> list[Candidate]:
     """Constants for what the table lacks. Their spans are the words that nothing accounts for."""
     named = set().union(*(column.places(up_to=Link.NAME_BROADER) for column in columns))
@@ -134,6 +148,11 @@ def _unknowns(
                 words.append((*term[:2], Link.AKIN if term.start in hinted else Link.FOREIGN))
             elif synonyms(term.key):
                 values.append((*term[:2], Link.KNOWN_VALUE))
+    shapes = {profile.shape for profile in index.profiles if profile.shape}
+    known = linked | titled
+    for start, stop in _lookalikes(asked, shapes):
+        if not known.issuperset(range(start, stop)) and start not in hinted:
+            values.append((start, stop, Link.LOOKALIKE))
     for start, stop, _ in (*asked.periods, *asked.quantities):
         if start not in linked and start not in titled:
             values.append((start, stop, Link.OUTSIDE))
@@ -149,6 +168,15 @@ def _unknowns(
         Candidate("unknown_column", "", (), words + in_title),
         Candidate("unknown_value", "", (), values),
     ]
+
+
+def _lookalikes(asked: Question, shapes: set[str]) -> Iterator[tuple[int, int]]:
+    """The words that are formed like cells, and the proper names of a Latin sentence."""
+    yield from (word.span() for word in _PROPER_NAME.finditer(asked.text))
+    for shape in shapes:
+        for word in re.finditer(rf"(?<![가-힣]){shape}", asked.text):
+            if closes_word(asked.text, word.end()):
+                yield word.span()
 
 
 def _title_spans(asked: Question, title: str) -> Iterator[Span]:

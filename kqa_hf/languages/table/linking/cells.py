@@ -15,7 +15,7 @@ from kqa_hf.tables.lexicon import Closeness, synonyms
 _FILLERS = (
     "a an the of in on at to for by and or is was are were be did do doe has had have how many "
     "much what which who when where with from than that this it its as not no all "
-    "there their his her"
+    "there their his her th st nd rd"
 )
 FILLERS = frozenset(map(fold, _FILLERS.split()))
 _FLAGS = frozenset(["y", "yes", "o", "○", "true", "예", "유", "있음", "가능", "✓"])
@@ -50,10 +50,10 @@ class _Cells:
         self.distinct = profile.field.column.distinct
         self.found: dict[object, Candidate] = {}
 
-    def add(self, codes: tuple[int, ...], span: Span, coverage: float = 1) -> None:
+    def add(self, codes: tuple[int, ...], span: Span, coverage: float = 1, words: str = "") -> None:
         field = self.profile.field
         if codes not in self.found:
-            words = self.question.text[span[0] : span[1]]
+            words = words or self.question.text[span[0] : span[1]]
             text = f"={self.distinct[codes[0]]}" if len(codes) == 1 else f"~{words}"
             rows = int(self.profile.counts[codes[0] if len(codes) == 1 else list(codes)].sum())
             self.found[codes] = Candidate(
@@ -140,6 +140,11 @@ class _Cells:
             for key in synonyms(term.key):
                 for code in profile.labels.get(key, ()):
                     self.add((code,), (term.start, term.end, Link.CELL_SYNONYM))
+                is_word = key in profile.openings or (len(key) > 1 and not key.isascii())
+                if is_word and key not in profile.labels and (places := profile.holders(fold(key))):
+                    codes = tuple(profile.worded[place] for place in places)
+                    kind = Link.CELL_SYNONYM if key.isascii() else Link.CELL_CUE
+                    self.add(codes, (term.start, term.end, kind), 0.5, key)
             meant = profile.row_names.get(term.key, ()) if names_rows else ()
             for code, closeness in sorted(meant, key=lambda pair: -pair[1])[:_MOST_ALIKE]:
                 link = _RELATED.get(closeness)

@@ -1,9 +1,11 @@
 """The columns that a question may name, alone or as a group."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import combinations
 
-from kqa_hf.languages.table.fields import Field
+from kqa_hf.languages.table.fields import PARTS, Field
 from kqa_hf.languages.table.linking.cells import FILLERS
 from kqa_hf.languages.table.linking.index import Profile, TableIndex
 from kqa_hf.languages.table.linking.mentions import Candidate, Link, Question, Span
@@ -17,6 +19,10 @@ _RELATED = {
     Closeness.LOOSE: Link.NAME_LOOSE,
 }
 _MOST_GROUPS = 8
+_PART_WORDS = [
+    re.compile(r"(?<![\d배조전])(?:달|월)(?![요러급세])|\bmonth", re.IGNORECASE),
+    re.compile(r"(?<![가-힣])해(?=[는가에]|\W*$)|(?<!\d)[연년]도|몇 ?년|\byear", re.IGNORECASE),
+]
 
 
 def column_candidate(question: Question, profile: Profile) -> Candidate:
@@ -71,6 +77,17 @@ def column_candidate(question: Question, profile: Profile) -> Candidate:
     if (unit := field.column.unit[-1:]) >= "가" and (place := _counter(question.text, unit)):
         spans.append((place, place + 1, Link.NAME_UNIT))
     return Candidate("column", field.name, (field,), spans, min(coverage + gained, 1))
+
+
+def part_candidates(question: Question, index: TableIndex) -> Iterator[Candidate]:
+    """A column of days as months or years, where the question asks for one."""
+    for part, name in zip(PARTS, _PART_WORDS, strict=True):
+        spans = [(*word.span(), Link.NAME_WORD) for word in name.finditer(question.text)]
+        for field in (p.field for p in index.profiles if spans and p.field.kind == "date"):
+            if len(field.part(part).column.distinct) > 1 and field.calendar[2].max() > 1:
+                yield Candidate(
+                    "column", field.part(part).name, (field,), spans, 1, is_partial=True
+                )
 
 
 def _counter(text: str, unit: str) -> int:

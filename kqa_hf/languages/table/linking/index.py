@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import accumulate, groupby
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from kqa_hf.languages.table.fields import Field, Fields
+from kqa_hf.languages.table.fields import Field, Fields, is_money
 from kqa_hf.languages.table.quantities import Period, find_periods
 from kqa_hf.languages.table.symbols import fold, symbols, without_brackets
 from kqa_hf.tables import Table
@@ -22,7 +22,11 @@ _MOST_HITS = 200
 _ORDINAL = re.compile(
     r"번호|[연순]번|순위|등수|석차|코드|^(?:no|id|rank|pos|place|#)\b|^#|^[반층]$", re.I
 )
-_MONEY = re.compile(r"원|[$€£¥₩]|USD|EUR|KRW|달러")
+_SURNAMES = (
+    "김이박최정강조윤장임한오서신권황안송전류홍고문양손배백허유남심노하곽성차주우구민"
+    "진나지엄변채원천방공현함염여추도소석선설마길연위표명기반라왕금옥육인맹제모탁국어은편용예경봉사부"
+)
+_PERSON = f"[{_SURNAMES}][가-힣]{{2}}"
 
 
 class Profile:
@@ -70,7 +74,7 @@ class Profile:
             self.is_ordinal,
             self.is_total,
             self.period is not None,
-            bool(_MONEY.search(column.unit)),
+            is_money(column.unit),
             "%" in column.unit,
             np.sign(steps).mean() if len(steps) else 0,
             bool((known == 0).any()),
@@ -126,6 +130,24 @@ class Profile:
             if 0 < len(distinct[code]) <= _LONGEST_LABEL:
                 labels[key_of(without_brackets(distinct[code]))].append(code)
         return labels
+
+    @cached_property
+    def openings(self) -> frozenset[str]:
+        """The Latin words that open several cells, as W opens `W 3-1`."""
+        words = Counter(text.split()[0] for text in self.texts[:_MOST_LABELS] if text[:1] == " ")
+        return frozenset(word for word, count in words.items() if count > 1)
+
+    @cached_property
+    def shape(self) -> str | None:
+        """A pattern for Korean words like this column's, which end in 점, say, or name people."""
+        texts = [text for text in self.field.column.distinct[:_MOST_LABELS] if text]
+        if self.field.kind != "text" or len(texts) < 2:
+            return None
+        if sum(map(bool, map(re.compile(_PERSON).fullmatch, texts))) > max(0.7 * len(texts), 2):
+            return _PERSON
+        endings = Counter(text[-1] for text in texts if len(text) > 1 and "가" <= text[-1] <= "힣")
+        shared = "".join(end for end, count in endings.items() if count >= max(len(texts) / 4, 2))
+        return f"[가-힣A-Za-z0-9]+[{shared}]" if shared else None
 
     @cached_property
     def dated_labels(self) -> list[tuple[int, Period]]:

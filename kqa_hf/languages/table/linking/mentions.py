@@ -43,6 +43,7 @@ class Link(IntEnum):
     TITLE = auto()
     FOREIGN = auto()  # a usual name for a column, and no column is akin to it
     AKIN = auto()  # likewise, but a column is akin to it
+    LOOKALIKE = auto()  # a word that is formed like some column's cells, and is none of them
     KNOWN_VALUE = auto()  # a usual value, which no cell has
     OUTSIDE = auto()  # a number or date that the table does not have
     UNLINKED_START = auto()

@@ -1,0 +1,1 @@
+"""Training the parser of the table language: from written examples, and from answers alone."""

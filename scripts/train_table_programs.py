@@ -1,0 +1,94 @@
+"""Train the bundled table parser. Repeat the command to resume.
+
+    KQA_DATA=data python scripts/train_table_programs.py runs/table_programs
+
+The parser first learns from written examples. In each later stage its own beam is searched for
+programs that answer people's questions, and those join the examples. Last, the choice between its
+answers, the reader's and none is fitted on tables that it never trained on. The result is in the
+folder's `bundled`.
+"""
+
+import argparse
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import kqa_hf
+from kqa_hf.loaders.splitting import split_by_table
+from kqa_hf.models.loading import load_model, processor_of
+from kqa_hf.models.saving import save_together
+from kqa_hf.training.calibration import calibrate_parser
+from kqa_hf.training.runs import Run
+from kqa_hf.training.table_examples import Corpus, table_examples
+from kqa_hf.training.table_parser.checking import read_questions
+from kqa_hf.training.table_parser.people import read_corpus
+from kqa_hf.training.table_parser.recipe import (
+    learn,
+    new_table_parser,
+    people_batches,
+    written_batches,
+)
+
+VALIDATION = Path(__file__).parents[1] / "tests" / "data" / "validation"
+MIN_SCORE = 0.4
+
+
+class Stage(NamedTuple):
+    written: int  # examples, each shown twice
+    passes: int  # over people's questions
+    learning_rate: float
+    dropout: float
+
+
+STAGES = [Stage(80_000, 0, 4e-3, 0.0), Stage(160_000, 3, 4e-3, 0.05), Stage(240_000, 3, 3e-3, 0.1)]
+
+
+def start(korean: Corpus, english: Corpus, folder: Path) -> None:
+    written = list(table_examples(korean, english, 20_000))
+    texts = [each.question for each in written] + [" ".join(e.table.header) for e in written[::8]]
+    texts += [each["question"] for each in (*korean, *english)] * 2
+    texts += [" ".join(each["header"]) for each in english[::3]]
+    save_together(*new_table_parser(texts), folder)
+
+
+def train(korean: Corpus, english: Corpus, stage: Stage, source: Path, folder: Path) -> None:
+    random = Random(folder.name)
+    model = load_model(kqa_hf.TypedSeq2SeqParser, source, dropout=stage.dropout)
+    parser = model, processor_of(model)
+    batches = 2 * written_batches(parser[1], korean, english, stage.written, random)
+    if stage.passes:
+        in_korean, in_english = (read_corpus(parser[1], corpus) for corpus in (korean, english))
+        batches += stage.passes * people_batches(parser, in_korean, in_english, random)
+    learn(parser, batches, Run("written", str(folder), learning_rate=stage.learning_rate))
+
+
+def bundle(source: Path, held_out: Corpus, folder: Path) -> None:
+    ask = kqa_hf.pipeline("table-question-answering", parser=source)
+    # Office questions count twice: they are what the scores are for.
+    cases: list[Any] = 2 * read_questions(VALIDATION)
+    cases += [ask.request_of(e) | {"title": None, "answers": e["answers"]} for e in held_out]
+    calibrate_parser(ask.parser, ask.choices(cases), [case["answers"] for case in cases])
+    ask.parser.config.min_score = MIN_SCORE
+    save_together(ask.parser.half(), ask.parser_processor, folder)
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("folder", type=Path)
+    folder = arguments.parse_args().folder
+    korean, korean_held_out = map(
+        list, split_by_table(kqa_hf.load_dataset("korwikitq")["train"], 0.12)
+    )
+    english, english_held_out = map(list, split_by_table(kqa_hf.load_dataset("wtq")["train"], 0.04))
+
+    folders = [folder / f"stage-{number}" for number in range(len(STAGES) + 1)]
+    if not (folders[0] / "config.json").exists():
+        start(korean, english, folders[0])
+    for stage, source, output in zip(STAGES, folders, folders[1:], strict=False):
+        if not (output / "config.json").exists():
+            train(korean, english, stage, source, output)
+    bundle(folders[-1], korean_held_out + english_held_out, folder / "bundled")
+
+
+if __name__ == "__main__":
+    main()
