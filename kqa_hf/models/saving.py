@@ -95,10 +95,7 @@ class Float32Model(_Saved, PreTrainedModel):
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         name = pretrained_model_name_or_path
-        dtype = kwargs.get("dtype") or kwargs.pop("torch_dtype", None)
-        # `transformers.pipeline` says "auto" when its user says nothing.
-        is_unsaid = dtype is None or (dtype == "auto" and "_from_pipeline" in kwargs)
-        kwargs["dtype"] = torch.float32 if is_unsaid else dtype
+        kwargs["dtype"] = kwargs.get("dtype") or kwargs.pop("torch_dtype", None) or torch.float32
         found_by = {key: kwargs[key] for key in HUB_OPTIONS if kwargs.get(key)}
         try:
             loaded = super().from_pretrained(name, *args, **kwargs)

@@ -33,6 +33,12 @@ class BatchedPipeline(Pipeline):
     _load_processor = True
     _load_tokenizer = False
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # `transformers.pipeline` says "auto" when its user says nothing, and so loads as stored.
+        if kwargs.get("dtype") == "auto":
+            self.model.float()
+
     def run_batches(
         self, inputs: Iterable[Any], batch_size: int | None = None, **options: Any
     ) -> list[Any]:
