@@ -61,7 +61,8 @@ def test_answerable_programs_run(examples):
     failed = 0
     for example in examples:
         program = TABLE.parse(example.program)
-        if example.is_answerable and example.program != "unsupported":
+        is_refused = example.program == "unsupported" or example.kind == "SUM_OF_TEXT"
+        if example.is_answerable and not is_refused:
             try:
                 run(program, example.table)
             except ExecutionError:

@@ -40,6 +40,7 @@ _INVENTED: dict[Callable[[Random, bool], Topic], float] = {
 }
 # Particles that meet where a word went unsaid.
 _DANGLING = re.compile(r"의 +(?=<[은이을]>|의 )|(?<=[에서이>]) +<[은이]>")
+_ALWAYS_IN_VAIN = {"RELATIVE", "HALF_ABSENT"}
 _OFTEN_IN_VAIN = {"LOOKUP", "CROSSING", "ITEM", "PAIRED", "SUM", "AVERAGE", "COUNT", "LIST"}
 _QUESTIONS_A_TABLE, _TRIES = 20, 3
 
@@ -89,6 +90,7 @@ def _questions(topic: Topic, random: Random) -> Iterator[Example]:
         kinds += ["IDIOM"] * 4 * bool(topic.idioms) + ["MARKS"] * 10 * bool(topic.subjects)
     for kind in kinds:
         in_vain = random.random() < _IN_VAIN * (1.3 if kind in _OFTEN_IN_VAIN else 0.7)
+        in_vain = in_vain or kind in _ALWAYS_IN_VAIN
         for _ in range(_TRIES + in_vain):
             try:
                 words, program = Draft(topic, random, in_vain).write(kind)

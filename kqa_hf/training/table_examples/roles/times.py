@@ -11,6 +11,11 @@ from kqa_hf.training.table_examples.roles.columns import ColumnRole
 from kqa_hf.training.table_examples.spelling import spell_period
 from kqa_hf.training.table_examples.topics import TIMES, constant
 
+_RELATIVE = (
+    "[지난|저번|이번|다음][| ][달|주];[지난|이번] [달|분기|주말];어제;오늘;작년;지난해;재작년",
+    "[last|last|this|next] [month|week|quarter];yesterday;today;last year",
+)
+
 
 @dataclass
 class TimeRole(ColumnRole):
@@ -38,6 +43,12 @@ class TimeRole(ColumnRole):
             and end.meaning.name == "end"
             and self.field.sort == end.sort == "date"
         )
+
+    def relative(self) -> Phrase:
+        """A period counted from today, which no table can place."""
+        need(self.is_absent and self.field.sort in ("date", "month"))
+        text = self._pick(_RELATIVE[self.topic.english])
+        return Phrase(text, constant("match", f"{self.field.header}={text}"))
 
     def doer(self) -> str:
         """Who did what it dates: 입사자."""
