@@ -1,4 +1,4 @@
-"""Score bundled models, and write the results into their cards and into docs/results.md.
+"""Score bundled models, and write the results into their cards and into the manual.
 
     KQA_DATA=data python scripts/model_cards.py [NAME...]
 
@@ -7,6 +7,7 @@ A card's one source is model_cards/NAME.md. Its text is written by hand; this sc
 """
 
 import argparse
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -91,15 +92,14 @@ def write_card(name: str) -> None:
     link.symlink_to(Path("../../..") / card_path(name).relative_to(ROOT))
 
 
-def write_summary() -> None:
-    """Replace the first table of docs/results.md by what the cards say."""
+def write_summary(page: Path) -> None:
+    """Replace the page's first table by what the cards say."""
     lines = ["| model | data | metric | % |", "|---|---|---|--:|"]
     for name in filter(bundled_names().__contains__, EVALUATIONS):
         for result in ModelCard.load(card_path(name)).data.eval_results or []:
-            model, metric = f"[{name}](../model_cards/{name}.md)", result.metric_type
-            cells = [model, result.dataset_name, metric.replace("_", " ")]
+            link = Path(os.path.relpath(card_path(name), page.parent)).as_posix()
+            cells = [f"[{name}]({link})", result.dataset_name, result.metric_type.replace("_", " ")]
             lines.append(f"| {' | '.join(cells)} | {result.metric_value:.2f} |")
-    page = ROOT / "docs" / "results.md"
     text = re.sub(r"(?m)(^\|.*\n)+", "\n".join(lines) + "\n", page.read_text("utf-8"), count=1)
     page.write_text(text, "utf-8")
 
@@ -111,7 +111,8 @@ def main() -> None:
         if name not in EVALUATIONS:
             parser.error(f"there is no model {name!r}, only: {', '.join(EVALUATIONS)}")
         write_card(name)
-    write_summary()
+    for page in ("README.md", "docs/results.md"):
+        write_summary(ROOT / page)
 
 
 if __name__ == "__main__":
