@@ -9,7 +9,7 @@ from importlib import import_module
 
 from timing import Figure, Line
 
-PARTS = ("table", "reading", "commands", "parser", "stories", "loaders")
+PARTS = ("commands", "table", "reading", "parser", "stories", "loaders")
 HEADER = """\
 | what | ours | MB | peer | its time | its MB | speed-up | target |
 |---|--:|--:|---|--:|--:|--:|---|"""
