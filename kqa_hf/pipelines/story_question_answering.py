@@ -135,7 +135,9 @@ class StoryQuestionAnsweringPipeline(BatchedPipeline):
         return {"answer": text, "score": score, "evidence": evidence}
 
     def _refusal(self, asked: _Question, is_doubtful: bool) -> str | None:
-        """A question that no edge joins to the story is declined whatever its score."""
+        """A score says nothing of a new kind of question, or one with no edge to the story."""
+        if not self.processor.knows_question(asked.text):
+            return "the model was not trained on this kind of question"
         absent = asked.encoded.entities[len(asked.story.entities) :]
         if not absent and not is_doubtful:
             return None

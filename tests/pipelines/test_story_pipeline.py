@@ -34,6 +34,11 @@ def test_an_answer_names_its_sentences(read):
     [
         (STORY, "Is John in the garden?", "no"),
         (STORY, "Is John in the attic?", "no"),
+        (STORY, "is john in office", "yes"),
+        (STORY, "Who has the apple?", "Mary"),
+        (f"{STORY} John likes the pond. John did not go to the mill.", "Where's John?", "office"),
+        (f"{STORY} John left the office.", "Where is John?", None),
+        ("Ana went to the living room.", "Where is Ana?", "living room"),
         (STORY, "Where was the apple before the hallway?", "garden"),
         (f"{STORY} Mary grabbed the scissors.", "What is Mary carrying?", "apple,scissors"),
         (f"{STORY} Mary gave the apple to Tomás.", "Who received the apple?", "Tomás"),
@@ -92,6 +97,11 @@ def test_a_stranger_gets_no_answer(read, question):
 def test_a_story_that_does_not_say_gets_no_answer(read):
     answer = read("John went to the office. Mary took the apple.", "Where is the apple?")
     assert (answer["answer"], answer["reason"]) == (None, "the story does not seem to say")
+
+
+@pytest.mark.parametrize("question", ["Who is in the office?", "Who went to the garden?"])
+def test_a_new_kind_of_question_gets_no_answer(read, question):
+    assert read(STORY, question)["reason"] == "the model was not trained on this kind of question"
 
 
 def test_a_graph_grows_between_questions(read):

@@ -19,7 +19,7 @@ from kqa_hf.models.hier_gcn.processing_hier_gcn import HierKnowledgeGCNProcessor
 from kqa_hf.stories import text
 from kqa_hf.stories.examples import Example, check_example, checked_examples
 from kqa_hf.stories.graph import EDGE_KINDS, ENGLISH_PRONOUNS
-from kqa_hf.stories.lexicon import survey
+from kqa_hf.stories.lexicon import question_forms, survey
 
 StoryModel = tuple[HierKnowledgeGCN, HierKnowledgeGCNProcessor]
 
@@ -59,10 +59,12 @@ def new_story_model(
     is_paper = config.network == "paper"
     lexicon = survey(examples)
     answers = _every_answer(examples) if is_paper else lexicon.answers
+    function_words = [word for word in lexicon.words if word not in lexicon.names]
     processor = HierKnowledgeGCNProcessor(
         _tokenizer([_UNKNOWN, *lexicon.words]),
         answers=[*SPECIAL_ANSWERS, *answers],
-        function_words=[word for word in lexicon.words if word not in lexicon.names],
+        function_words=function_words,
+        question_forms=question_forms(examples, function_words),
         pronouns=pronouns,
         parser=parser if "dependency" in config.edge_kinds else None,
         lifted_edges=config.edge_kinds if is_paper else None,
@@ -111,10 +113,13 @@ def extend_story_model(
         weights | {name: torch.cat([weights[name], rows]) for name, rows in additions.items()}
     )
     extended.source_card = model.source_card
+    function_words |= set(words) - lexicon.names
+    forms = processor.question_forms
     extended.new_processor = HierKnowledgeGCNProcessor(
         _tokenizer([*sorted(known, key=known.get), *words]),
         answers=[*processor.answers, *answers],
-        function_words=[*processor.function_words, *(w for w in words if w not in lexicon.names)],
+        function_words=sorted(function_words),
+        question_forms=forms and question_forms(examples, function_words, forms),
         pronouns=processor.pronouns,
         parser=processor.parser,
         lifted_edges=processor.lifted_edges,

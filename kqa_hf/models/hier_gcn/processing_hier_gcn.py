@@ -19,7 +19,7 @@ from kqa_hf.models.saving import PortableProcessor
 from kqa_hf.stories import GraphSettings, StoryGraph
 from kqa_hf.stories.examples import check_example, checked_examples
 from kqa_hf.stories.graph import ENGLISH_PRONOUNS
-from kqa_hf.stories.text import answer_items
+from kqa_hf.stories.text import answer_items, words
 
 Story = str | Sequence[str] | StoryGraph
 
@@ -33,6 +33,7 @@ class HierKnowledgeGCNProcessor(PortableProcessor):
         tokenizer: Holds the vocabulary, of whole words in lower case.
         answers: The fixed answers, which need not be in the story.
         function_words: Words that name nothing. Any other word, known or not, is a name.
+        question_forms: The function words of each kind of question in training, if they are few.
         pronouns: Words that are joined to their candidate antecedents.
         parser: The spaCy pipeline that gives dependency edges, if any.
         lifted_edges: For the paper's network, the kinds of edge to list at every level.
@@ -43,6 +44,7 @@ class HierKnowledgeGCNProcessor(PortableProcessor):
         tokenizer: Any,
         answers: Sequence[str] = SPECIAL_ANSWERS,
         function_words: Sequence[str] = (),
+        question_forms: Sequence[str] | None = None,
         pronouns: Sequence[str] = ENGLISH_PRONOUNS,
         parser: str | None = None,
         lifted_edges: Sequence[str] | None = None,
@@ -50,6 +52,7 @@ class HierKnowledgeGCNProcessor(PortableProcessor):
         super().__init__(tokenizer)
         self.answers = list(answers)
         self.function_words = list(function_words)
+        self.question_forms = None if question_forms is None else list(question_forms)
         self.pronouns = list(pronouns)
         self.parser = parser
         self.lifted_edges = None if lifted_edges is None else list(lifted_edges)
@@ -115,6 +118,11 @@ class HierKnowledgeGCNProcessor(PortableProcessor):
             raise InputError("there are no questions")
         return join_batch(rows)
 
+    def knows_question(self, question: str) -> bool:
+        """Whether some question in training had all the function words of this one."""
+        asked = self._settings.function_words.intersection(words(question))
+        return self._forms is None or any(map(asked.issubset, self._forms))
+
     def _answer_labels(self, answer: str | None, graph: StoryGraph) -> tuple[list[int], list[int]]:
         """The right places in the logits, and the entities that the answer lists."""
         if answer is None:
@@ -138,6 +146,11 @@ class HierKnowledgeGCNProcessor(PortableProcessor):
     @cached_property
     def _settings(self) -> GraphSettings:
         return GraphSettings(frozenset(self.function_words), frozenset(self.pronouns), self.parser)
+
+    @cached_property
+    def _forms(self) -> list[set[str]] | None:
+        forms = self.question_forms
+        return None if forms is None else [set(form.split()) for form in forms]
 
     @cached_property
     def _vocabulary(self) -> dict[str, int]:
