@@ -1,4 +1,4 @@
-"""The faster of torch's two CPU libraries, for the encoder's matrix products."""
+"""The faster of torch's two CPU libraries, for large matrix products."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
