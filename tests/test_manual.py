@@ -9,6 +9,12 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
+def run_examples(page):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    Path("examples.py").write_text("\n".join(blocks), "utf-8")
+    return runpy.run_path("examples.py")
+
+
 @pytest.mark.parametrize("page", ["README.md", "README.ko.md", "docs/tables.md"])
 def test_the_python_examples_run(page, climate, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -16,13 +22,15 @@ def test_the_python_examples_run(page, climate, tmp_path, monkeypatch):
     example = json.dumps({"table": climate, "question": "서울의 최고기온은?", "answer": "17.4"})
     for split in ("train", "validation"):
         Path("my-questions", f"{split}.jsonl").write_text(example, "utf-8")
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
-    script = tmp_path / "examples.py"
-    script.write_text("\n".join(blocks), "utf-8")
-    names = runpy.run_path(str(script))
+    names = run_examples(page)
     assert "ask" in names
     if "trainer" in names:
         assert names["trainer"].evaluate()["eval_exact_match"] == 100
+
+
+def test_the_story_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run_examples("docs/stories.md")["trainer"].evaluate()["eval_accuracy"] == 100
 
 
 LAYERS = [

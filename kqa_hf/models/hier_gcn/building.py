@@ -87,7 +87,7 @@ def extend_story_model(
 ) -> StoryModel:
     """Copies of a model and its processor that also have the examples' new words and answers.
 
-    A new word starts as the unknown word and a new answer as an unlikely one, so that on the old
+    A new name starts as the unknown word and a new answer as an unlikely one, so that on the old
     vocabulary the copy answers as the model did.
     """
     examples = checked_examples(dataset, check_example)
@@ -103,8 +103,10 @@ def extend_story_model(
     config.num_answers += len(answers)
     weights = model.state_dict()
     embeddings, classifier = weights["embeddings.weight"], weights["classifier.weight"]
+    new_rows = embeddings.std() * torch.randn(len(words), embeddings.shape[1]).to(embeddings)
+    new_rows[[i for i, word in enumerate(words) if word in lexicon.names]] = embeddings[UNKNOWN_ID]
     additions = {
-        "embeddings.weight": embeddings[UNKNOWN_ID].expand(len(words), -1),
+        "embeddings.weight": new_rows,
         "classifier.weight": classifier.new_zeros(len(answers), classifier.shape[1]),
         "classifier.bias": classifier.new_full((len(answers),), -3.0),
     }

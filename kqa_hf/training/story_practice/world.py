@@ -123,8 +123,9 @@ class World:
             thing.place, thing.latest = (one, [now]), [now]
             return f"The {thing.name} is in the {one}."
         if kind == "lost" and here:
-            for each in (person, *person.things):
-                each.place = UNKNOWN
+            person.place = UNKNOWN
+            for held in person.things:
+                held.place = UNKNOWN
             gone = (f"is no longer in the {here}", f"is not in the {here}", f"left the {here}")
             return (
                 f"{person.name} {random.choice((*gone, f'is either in the {one} or the {other}'))}."
