@@ -18,12 +18,16 @@ from transformers import set_seed
 import kqa_hf
 from kqa_hf.loaders.splitting import split_by_table
 from kqa_hf.models.tapas_prompt.building import CONFIGURATIONS
+from kqa_hf.training.calibration import calibrate_reader
 from kqa_hf.training.practice import english_lookups, practice_questions
 from kqa_hf.training.runs import Run
+from kqa_hf.training.table_parser.checking import read_questions
 from kqa_hf.training.table_question_answering import fit_reader, score, set_dropout, texts_of
 from kqa_hf.training.vocabulary import prune_encoder
 
 VOCABULARY, LAYERS, PRACTICE, MIN_SCORE = 28_000, 4, 80_000, 0.1
+VALIDATION = Path(__file__).parents[1] / "tests" / "data" / "validation"
+READ_KINDS = ("lookup", "extreme", "none")
 
 
 def new_reader(folder: Path, examples: list[dict[str, Any]]) -> tuple[Any, Any]:
@@ -73,6 +77,7 @@ def main() -> None:
 
     learn_from_people(korean["train"], folder / "all")
     model, processor = load(folder / "all")
+    calibrate_reader(model, processor, read_questions(VALIDATION, READ_KINDS), refer=False)
     model.half().save_pretrained(folder / "bundled")
     processor.save_pretrained(folder / "bundled")
     print(

@@ -30,7 +30,7 @@ from kqa_hf.training.table_parser.recipe import (
 )
 
 VALIDATION = Path(__file__).parents[1] / "tests" / "data" / "validation"
-MIN_SCORE = 0.4
+MIN_SCORE = 0.5
 
 
 class Stage(NamedTuple):
@@ -40,7 +40,11 @@ class Stage(NamedTuple):
     dropout: float
 
 
-STAGES = [Stage(80_000, 0, 4e-3, 0.0), Stage(160_000, 3, 4e-3, 0.05), Stage(240_000, 3, 3e-3, 0.1)]
+STAGES = [
+    Stage(80_000, 0, 4e-3, 0.0),
+    Stage(160_000, 3, 4e-3, 0.05),
+    Stage(240_000, 2, 2.5e-3, 0.1),
+]
 
 
 def start(korean: Corpus, english: Corpus, folder: Path) -> None:
@@ -64,8 +68,8 @@ def train(korean: Corpus, english: Corpus, stage: Stage, source: Path, folder: P
 
 def bundle(source: Path, held_out: Corpus, folder: Path) -> None:
     ask = kqa_hf.pipeline("table-question-answering", parser=source)
-    # Office questions count twice: they are what the scores are for.
-    cases: list[Any] = 2 * read_questions(VALIDATION)
+    # Office questions count five times: they are what the scores are for.
+    cases: list[Any] = 5 * read_questions(VALIDATION)
     cases += [ask.request_of(e) | {"title": None, "answers": e["answers"]} for e in held_out]
     calibrate_parser(ask.parser, ask.choices(cases), [case["answers"] for case in cases])
     ask.parser.config.min_score = MIN_SCORE

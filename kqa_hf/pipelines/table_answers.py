@@ -1,10 +1,10 @@
 """The dict that the table pipeline gives for an answer, or for none."""
 
 import math
-import re
 from typing import Any
 
 from kqa_hf.languages.table import Outcome
+from kqa_hf.languages.table.symbols import is_korean
 from kqa_hf.languages.table.values import Coordinate, Number
 from kqa_hf.models.tapas_prompt.decoding import Reading
 from kqa_hf.pipelines.table_choice import Option
@@ -23,7 +23,7 @@ def answer_of(table: Table, option: Option, question: str) -> Answer:
     if outcome is None or (reading and outcome.cell and [reading.text] != outcome.items()):
         assert reading is not None  # Every option came from one of the two.
         return _answer(table, [reading.text], reading.coordinates, reading.evidence, option.score)
-    items = outcome.items(korean=re.search("[가-힣]", question) is not None)
+    items = outcome.items(korean=is_korean(question))
     answer = _answer(table, items, outcome.coordinates, outcome.evidence, option.score, outcome)
     answer |= {
         "aggregator": outcome.aggregator,

@@ -93,14 +93,13 @@ class Choice:
             found.append(
                 {
                     "parsed": _log(option.parsed),
+                    "sure": -_log(max(1 - option.parsed, 0)),
                     "is_cell": float(is_readable),
                     "cell_parsed": is_readable * _log(option.parsed),
                     "read": is_readable * _log(read),
                     "read_lookup": read * looks_up,
                     "referred": read * referred,
-                    "read_absent": read * self.absent,
                     **option.gaps,
-                    "agreed": math.sqrt(read * option.parsed),
                 }
             )
         declined = self.absent + self.failed

@@ -57,7 +57,6 @@ class Proposal:
         return {
             "unused_cell": float(not left.isdisjoint((Link.CELL, Link.CELL_PERIOD))),
             "unused_name": float(not left.isdisjoint((Link.NAME, Link.NAME_PERIOD))),
-            "unused_number": float(Link.OUTSIDE in left),
             "foreign_word": float(not left.isdisjoint((Link.FOREIGN, Link.AKIN))),
             "extended_word": float(not extended.isdisjoint((Link.FOREIGN, Link.AKIN))),
             "negative_change": float(is_negative and self.program.token == "subtract"),

@@ -18,11 +18,14 @@ _BINS = 10
 _REFERRALS = (0.0, 0.1, 0.3, 1.0)
 
 
-def calibrate_reader(model: Any, processor: Any, examples: Examples) -> dict[str, float]:
+def calibrate_reader(
+    model: Any, processor: Any, examples: Examples, *, refer: bool = True
+) -> dict[str, float]:
     """Refit `model.config.calibration` in place, and return the calibration error before and after.
 
     `examples` are in the loaders' schema and were not trained on. One with no `answers` is a
     question that the table cannot answer. A few examples move the scores only a little.
+    `refer` also fits how far the bundled parser should leave lookups to this reader.
     """
     examples = list(examples)
     model.config.calibration = None
@@ -37,7 +40,7 @@ def calibrate_reader(model: Any, processor: Any, examples: Examples) -> dict[str
     features = [[{"slope": each, "bias": 1.0}, {}] for each in odds]
     fitted = fit_softmax(features, [[right, not right] for right in rights], _IDENTITY, 3.0)
     model.config.calibration = fitted
-    if referral := _best_referral(model, processor, requests, examples):
+    if refer and (referral := _best_referral(model, processor, requests, examples)):
         fitted["referral"] = referral
     after = (torch.tensor(odds) * fitted["slope"] + fitted["bias"]).sigmoid().tolist()
     return {

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from kqa_hf import Table
 from kqa_hf.languages.table import TABLE, run
 from kqa_hf.languages.table.linking import link
+from kqa_hf.languages.table.quantities import Period, read_period
 from kqa_hf.languages.table.running import _WORDS
 from kqa_hf.programs import ExecutionError
 from kqa_hf.tables import as_tables
@@ -256,3 +257,12 @@ def test_linking_does_not_keep_a_table_alive():
     del table
     gc.collect()
     assert reference() is None
+
+
+@given(st.dates(datetime.date(1900, 1, 1), datetime.date(2099, 12, 31)), st.booleans())
+def test_a_period_reads_as_it_is_spelled(day, korean):
+    quarter, half = (day.month - 1) // 3 * 3 + 1, (day.month - 1) // 6 * 6 + 1
+    for year in (day.year, 0):
+        parts = [(day.month, day.day), (day.month, 0), (quarter, 0, 3), (half, 0, 6)]
+        for period in (Period(day.year), *(Period(year, *each) for each in parts)):
+            assert read_period(period.spelled(korean)) == period

@@ -25,7 +25,6 @@ Floats = NDArray[np.float64]
 #: `(column "Date by month")` is a column of dates as their months.
 PARTS = ("month", "year")
 
-_MONTHS = "January February March April May June July August September October November December"
 _FREE = frozenset(["무료", "free", "면제"])
 _MONEY = re.compile(r"원|[$€£¥₩]|USD|EUR|KRW|GBP|달러")
 _EPOCH = Date(1970).ordinal
@@ -110,7 +109,9 @@ class Field:
             keys, codes = np.unique(years * 100 + months * (part == "month"), return_inverse=True)
             has_years = part == "year" or len(set(keys[keys > 0] // 100)) > 1
             texts = [
-                _period_text(key // 100 * has_years, key % 100, self.name) if key > 0 else ""
+                Period(key // 100 * has_years, key % 100).spelled(not self.name.isascii())
+                if key > 0
+                else ""
                 for key in keys.tolist()
             ]
             field = self._parts[part] = copy(self)
@@ -194,7 +195,7 @@ class Field:
             value = self.column.values[rows.argmax()]
             if self.kind != "date" or np.isnan(value):
                 return rows | (self.column.values == value)
-            if self.column.ambiguity or not re.search("[월일년분반]", text):
+            if self.column.ambiguity or not re.search(r"[^\W\d]|^\d{4}$", text):
                 return self.column.values == value
         is_dated = self.kind == "date" or self.unit == "월"
         bound = read_period(text) if is_dated else read_quantity(text)
@@ -259,12 +260,6 @@ class Fields:
 
 def is_money(unit: str) -> bool:
     return _MONEY.search(unit) is not None
-
-
-def _period_text(year: int, month: int, header: str) -> str:
-    if not header.isascii():
-        return str(Period(year, month))
-    return " ".join([*_MONTHS.split()[month - 1 : month], *[str(year)] * bool(year)])
 
 
 def _plain(text: str) -> str:

@@ -10,6 +10,9 @@ from kqa_hf.tables.values import parse_time
 from kqa_hf.tables.values.dates import MONTHS, read_any_date
 from kqa_hf.tables.values.numbers import AMOUNT, read_any_number
 
+_MONTH_NAMES = (
+    "January February March April May June July August September October November December"
+)
 _NATIVE = {word: n for n, word in enumerate(ORDINALS, 1)} | {
     "한": 1,
     "하나": 1,
@@ -87,7 +90,14 @@ class Period(NamedTuple):
     day: int = 0
     months: int = 1
 
-    def __str__(self) -> str:
+    def spelled(self, korean: bool) -> str:
+        """As `read_period` reads it."""
+        if not korean and (self.month or not self.day):
+            place = self.month // self.months + 1
+            name = "".join(_MONTH_NAMES.split()[self.month - 1 : self.month])
+            part = {3: f"Q{place}", 6: f"H{place}"}.get(self.months, name)
+            said = (self.year, part) if self.months > 1 else (self.day, part, self.year)
+            return " ".join(map(str, filter(None, said)))
         parts = [f"{self.year}년"] * bool(self.year)
         if self.months > 1:
             half = "상반기" if self.month == 1 else "하반기"

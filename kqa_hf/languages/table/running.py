@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from kqa_hf.languages.table.language import TABLE
+from kqa_hf.languages.table.selecting import number
 from kqa_hf.languages.table.values import Block, Cells, Coordinate, Number, Referral, Trace, Truth
 from kqa_hf.programs import ExecutionError, Program
 from kqa_hf.tables import Table
@@ -153,6 +154,7 @@ class Outcome:
         if skipped := self.skipped:
             text = self.trace.fields.table.line(skipped[0][0])[skipped[0][1]]
             notes.append(f"{len(skipped)} left out as not a value, such as {text[:40]!r}")
+        notes += [f"a guess, since {doubt}" for doubt in dict.fromkeys(self.trace.doubts)]
         return f"{words} ({'; '.join(notes)})"
 
 
@@ -176,6 +178,8 @@ def _words(node: Program, trace: Trace) -> str:
         field, sign, value = trace.fields.split_match(node.text)
         verb = "contains" if sign == "~" else "is in" if field.kind == "date" else "is"
         return f"{field.name} {verb} {value}"
+    if node.token == "number" and node.text and node.text.isalpha():
+        return f"{number(node.text).value:,.0f}"
     if node.text is not None:
         return node.text.replace("|", ", ")
     parts = [_words(arg, trace) for arg in node.args]

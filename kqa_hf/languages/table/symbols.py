@@ -71,5 +71,9 @@ def closes_word(text: str, stop: int) -> bool:
     return not _is_syllable(text[stop - 1]) or _PARTICLES.match(text, stop) is not None
 
 
+def is_korean(text: str) -> bool:
+    return any(map(_is_syllable, text))
+
+
 def _is_syllable(character: str) -> bool:
     return "가" <= character <= "힣"

@@ -7,7 +7,7 @@ import numpy as np
 from kqa_hf.languages.table import TABLE
 from kqa_hf.languages.table.fields import Fields
 from kqa_hf.languages.table.linking import Link
-from kqa_hf.languages.table.quantities import read_period, read_quantity
+from kqa_hf.languages.table.quantities import Period, read_period, read_quantity
 from kqa_hf.programs import Constant, ExecutionError, Program
 from kqa_hf.programs.syntax import read_program
 from kqa_hf.tables import Table
@@ -89,7 +89,7 @@ def _linked(kind: str, text: str, fields: Fields, constants: Sequence[Constant])
         if not rows.any() and not alike:
             return UNKNOWN_VALUE
     elif kind == "date" and (period := read_period(text)) and period.month:
-        alike = [each for each in offered(kind) if str(period) in each or each in str(period)]
+        alike = [each for each in offered(kind) if _is_same(period, read_period(each))]
     else:
         kind, quantity = "number", read_quantity(text)
         value = quantity.value if quantity else None
@@ -97,3 +97,7 @@ def _linked(kind: str, text: str, fields: Fields, constants: Sequence[Constant])
     if not alike:
         raise Unlinked(str(Program(kind, text=text)))
     return Program(kind, text=alike[0])
+
+
+def _is_same(period: Period, other: Period | None) -> bool:
+    return other is not None and period.holds(other) and other.holds(period)

@@ -1,14 +1,14 @@
 """Scoring the table pipeline on a folder of files and questions."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from kqa_hf.training.calibration import matches
 
 
-def read_questions(folder: Path) -> list[dict[str, Any]]:
+def read_questions(folder: Path, kinds: Collection[str] = ()) -> list[dict[str, Any]]:
     """The requests of `questions.jsonl`, each with its `kind` and its `answers` as texts."""
     cases = map(json.loads, (folder / "questions.jsonl").read_text("utf-8").splitlines())
     return [
@@ -19,6 +19,7 @@ def read_questions(folder: Path) -> list[dict[str, Any]]:
             "answers": _texts(case["answer"]),
         }
         for case in cases
+        if not kinds or case["kind"] in kinds
     ]
 
 

@@ -105,7 +105,8 @@ def _bounds(asked: Question, index: TableIndex, columns: list[Candidate]) -> Ite
                 number.coverage = 1
     for start, stop, period in asked.periods:
         if period.month:
-            date = found.setdefault(("date", str(period)), Candidate("date", str(period)))
+            text = period.spelled(asked.is_korean)
+            date = found.setdefault(("date", text), Candidate("date", text))
             date.spans.append((start, stop, Link.DATE))
             for profile, column in pairs:
                 if profile.field.kind == "date":

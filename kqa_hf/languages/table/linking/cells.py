@@ -74,7 +74,7 @@ class _Cells:
                 bare = (without_brackets(self.distinct[profile.worded[p]]) for p in places)
                 wholes = [p for p, text in zip(places, bare, strict=True) if fold(text) == needle]
             is_syllable = len(needle) == 1
-            if is_syllable and not (wholes and self._opens(start)):
+            if is_syllable and not (wholes and is_word):
                 continue
             whole = Link.CELL_STEM if is_stem else Link.CELL if is_word else Link.CELL_IN_WORD
             for place in wholes[:_MOST_ALIKE]:
@@ -190,11 +190,9 @@ class _Cells:
         sides = field.side_of(period)
         rows = int(np.count_nonzero(sides == 0))
         if rows or ((sides < 0).any() and (sides > 0).any()):
-            candidate = Candidate("match", f"{field.name}={period}", (field,), [], 1, rows)
+            text = f"{field.name}={period.spelled(self.question.is_korean)}"
+            candidate = Candidate("match", text, (field,), [], 1, rows)
             self.found.setdefault(period, candidate).spans.append((start, stop, Link.CELL_PERIOD))
-
-    def _opens(self, start: int) -> bool:
-        return not self.question.text[start - 1 : start].isalpha()
 
     @staticmethod
     def _is_filler(needle: str) -> bool:

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 
 from kqa_hf.languages.table.fields import Field
 from kqa_hf.languages.table.quantities import Period, completed, find_periods, find_quantities
-from kqa_hf.languages.table.symbols import closes_word, opens_word, symbols
+from kqa_hf.languages.table.symbols import closes_word, is_korean, opens_word, symbols
 from kqa_hf.tables.lexicon import find_terms
 
 
@@ -59,6 +59,7 @@ class Question:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self.is_korean = is_korean(text)
         self.symbols = symbols(text)
         self.terms = find_terms(text)
         self.periods: list[tuple[int, int, Period]] = []
