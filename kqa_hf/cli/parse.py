@@ -3,9 +3,9 @@
 import argparse
 import json
 import sys
-from pathlib import Path
 from typing import Any
 
+from kqa_hf.cli.files import read_bytes
 from kqa_hf.cli.terminal import printable
 from kqa_hf.errors import InputError
 from kqa_hf.languages.nlvr import read_scene
@@ -33,15 +33,9 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _load_scene(name: str) -> Any:
-    """Read and check the scene first, so that a bad one fails before the model loads."""
+    data = read_bytes(name, "scene", _MAX_SCENE_BYTES)
     try:
-        with Path(name).expanduser().open("rb") as file:
-            data = file.read(_MAX_SCENE_BYTES + 1)
-        if len(data) > _MAX_SCENE_BYTES:
-            raise InputError(f"it is over the limit of {_MAX_SCENE_BYTES:,} bytes")
         return read_scene(json.loads(data))
-    except OSError as error:
-        raise InputError(f"cannot read the scene {name}: {error.strerror}") from error
     except InputError as error:
         raise InputError(f"{name} is not a scene: {error}") from error
     except (ValueError, RecursionError) as error:
