@@ -175,10 +175,10 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
         for asked in questions:
             passes = list(zip(asked.windows, asked.scores, strict=True))
             readings = read(passes, max(top_k, _READINGS))
-            calibration = self.model.config.calibration or {}
-            asked.choice.add_readings(
-                calibrated(readings, calibration), calibration.get("referral", 0)
-            )
+            calibration = self.model.config.calibration
+            # A reader with no calibration is the user's own, trained for their lookups.
+            referral = calibration.get("referral", 0.0) if calibration else 1.0
+            asked.choice.add_readings(calibrated(readings, calibration), referral)
 
     def _score(self, questions: list[_Question]) -> None:
         """Score the windows that have no scores yet, those of like length together."""
