@@ -1,7 +1,7 @@
 """What the pipelines share: real batches, and a processor that is saved with the model."""
 
 import os
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from contextlib import nullcontext
 from functools import cached_property, partial
 from itertools import islice
@@ -110,6 +110,27 @@ class BatchedPipeline(Pipeline):
         """Upload every model and processor, and a card, in one commit."""
         save = partial(self.save_pretrained, max_shard_size=max_shard_size)
         return upload(save, repo_id, card_of=self.model, **options)
+
+
+def gather_requests(
+    source: Any, questions: Any, keys: tuple[str, str]
+) -> tuple[Iterator[Mapping[str, Any]], bool]:
+    """A call's requests as dicts that hold both `keys`, and whether it expects one result.
+
+    A call gives a source with a question or a list of them, or else a dict or many dicts.
+    """
+    if questions is not None:
+        is_one = not isinstance(questions, list | tuple)
+        pairs = ((source, question) for question in ([questions] if is_one else questions))
+        return (dict(zip(keys, pair, strict=True)) for pair in pairs), is_one
+
+    def checked(request: Any) -> Mapping[str, Any]:
+        if not isinstance(request, Mapping) or not set(keys) <= request.keys():
+            raise InputError(f"give a {keys[0]} and a {keys[1]}, or dicts that hold both")
+        return request
+
+    is_one = isinstance(source, Mapping | str) or not isinstance(source, Iterable)
+    return map(checked, [source] if is_one else source), is_one
 
 
 def _batches(items: Iterable[Any], size: int) -> Iterator[list[Any]]:

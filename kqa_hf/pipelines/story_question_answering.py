@@ -1,6 +1,6 @@
 """Questions over stories: a story and a question in; the answer and its sentences out."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +10,7 @@ from kqa_hf.errors import InputError
 from kqa_hf.models.hier_gcn import HierKnowledgeGCN
 from kqa_hf.models.hier_gcn.batching import Encoded
 from kqa_hf.models.hier_gcn.decoding import read_answer, read_evidence
-from kqa_hf.pipelines.base import BatchedPipeline
+from kqa_hf.pipelines.base import BatchedPipeline, gather_requests
 from kqa_hf.pipelines.threads import side_by_side
 from kqa_hf.stories import StoryGraph
 from kqa_hf.stories.picture import Picture, draw
@@ -50,15 +50,7 @@ class StoryQuestionAnsweringPipeline(BatchedPipeline):
         A story is text, a list of sentences, or a graph from `processor.graph`. Below `min_score`
         the answer is None, with a `reason`; 0 always gives the best guess.
         """
-        requests: Iterable[Any]
-        if question is not None:
-            is_one = not isinstance(question, list | tuple)
-            requests = [
-                {"story": story, "question": q} for q in ([question] if is_one else question)
-            ]
-        else:
-            is_one = isinstance(story, Mapping)
-            requests = [story] if is_one or not isinstance(story, Iterable) else story
+        requests, is_one = gather_requests(story, question, ("story", "question"))
         answers = self.run_batches(self._with_graphs(requests), **options)
         return answers[0] if is_one else answers
 
@@ -73,8 +65,6 @@ class StoryQuestionAnsweringPipeline(BatchedPipeline):
         """A text that comes again at once is read only once."""
         story, graph = None, None
         for request in requests:
-            if not isinstance(request, Mapping) or not {"story", "question"} <= request.keys():
-                raise InputError("give a story and a question, or dicts that hold both")
             if graph is None or request["story"] != story:
                 graph = self.processor.graph(story := request["story"])
                 story = list(story) if isinstance(story, list) else story

@@ -20,7 +20,7 @@ from kqa_hf.models.tapas_prompt.processing_tapas_prompt import clean_question
 from kqa_hf.models.tapas_prompt.windows import Window
 from kqa_hf.models.typed_seq2seq import TypedSeq2SeqParser
 from kqa_hf.models.typed_seq2seq.batching import Encoded
-from kqa_hf.pipelines.base import BatchedPipeline
+from kqa_hf.pipelines.base import BatchedPipeline, gather_requests
 from kqa_hf.pipelines.table_answers import answer_of, no_answer, objection
 from kqa_hf.pipelines.table_choice import UNFITTED, Choice, Option
 from kqa_hf.pipelines.table_programs import encode, propose
@@ -100,14 +100,7 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
         `top_k` above 1 gives a list of answers for each question. Below `min_score` the answer
         is None, with a `reason`; 0 always gives the best guess.
         """
-        if query is not None:
-            is_one = not isinstance(query, list | tuple)
-            requests = [{"table": table, "query": each} for each in ([query] if is_one else query)]
-        else:
-            is_one = isinstance(table, Mapping)
-            requests = [table] if is_one else table
-            if isinstance(requests, str) or not isinstance(requests, Iterable):
-                raise InputError("give a table and a query, or dicts that hold both")
+        requests, is_one = gather_requests(table, query, ("table", "query"))
         answers = self.run_batches(self._with_tables(requests, title, sheet, header_row), **options)
         return answers[0] if is_one else answers
 
@@ -117,8 +110,6 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
         """Find each request's table. A source that comes again at once is read only once."""
         source, tables = None, None
         for request in requests:
-            if not isinstance(request, Mapping) or not {"table", "query"} <= request.keys():
-                raise InputError("give a table and a query, or dicts that hold both")
             question = clean_question(request["query"])
             if tables is None or request["table"] is not source:
                 source = request["table"]
