@@ -3,7 +3,6 @@ from collections import Counter
 from random import Random
 
 import pytest
-from kqa_hf.training.table_examples.plans import SCHEMAS, plan_column
 
 from kqa_hf.languages.table import TABLE, run
 from kqa_hf.programs import ExecutionError
@@ -13,6 +12,7 @@ from kqa_hf.tables.values.numbers import parse_number
 from kqa_hf.training.table_examples import table_examples
 from kqa_hf.training.table_examples.drafts import phrasebook
 from kqa_hf.training.table_examples.meanings import all_meanings, meaning_of
+from kqa_hf.training.table_examples.plans import SCHEMAS, plan_column
 from kqa_hf.training.table_examples.roles import (
     CellRole,
     IdiomRole,

@@ -81,7 +81,7 @@ def test_scores_do_not_depend_on_the_rest_of_the_batch(tiny_encoders, climate, c
 @pytest.mark.parametrize("configuration", ["default", "paper"])
 def test_any_number_of_rows_columns_and_ranks(tiny_encoders, configuration):
     model, processor = new_table_model(tiny_encoders["xlm-roberta"], configuration)
-    ask = kqa_hf.pipeline("table-question-answering", model, processor)
+    ask = kqa_hf.pipeline("table-question-answering", model, processor, parser=False)
     long, wide = {"값": list(range(400))}, {f"열{n}": [n] for n in range(300)}
     assert all(ask(table, "값은?")["cells"] for table in (long, wide))
 
