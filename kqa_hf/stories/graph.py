@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
-from typing import NamedTuple
 
 from kqa_hf.errors import InputError
 from kqa_hf.stories import dependencies, text
@@ -39,13 +38,10 @@ class MentionKind(IntEnum):
     PRONOUN = 3  # "she" may mention each name of the sentence before.
 
 
-class Mention(NamedTuple):
-    """A word that refers to an entity. `partner` is a pair's first word, or an antecedent."""
-
-    word: int
-    partner: int
-    kind: MentionKind
-    entity: int
+#: A word that refers to an entity: (word, partner, kind, entity). The partner is a pair's first
+#: word, or an antecedent. Tuples of plain numbers are quick to make, and the collector skips them.
+Mention = tuple[int, int, int, int]
+_WORD, _SINGULAR, _PAIR, _PRONOUN = map(int, MentionKind)
 
 
 class StoryGraph:
@@ -107,9 +103,9 @@ class StoryGraph:
         index = self.entities[entity]
         spelled = [word for sentence in self.sentences for word in text.spelled_words(sentence)]
         forms = [
-            " ".join(spelled[mention.partner : mention.word + 1])
-            for mention in self.mentions
-            if mention.entity == index and mention.kind in (MentionKind.WORD, MentionKind.PAIR)
+            " ".join(spelled[partner : word + 1])
+            for word, partner, kind, its_entity in self.mentions
+            if its_entity == index and kind in (_WORD, _PAIR)
         ]
         return entity if entity in forms or not forms else forms[0]
 
@@ -118,7 +114,7 @@ class StoryGraph:
         latest: dict[int, int] = {}
         for word, partner, kind, entity in self.mentions:
             yield latest.get(entity, word), word
-            if kind == MentionKind.PRONOUN:
+            if kind == _PRONOUN:
                 yield partner, word
             latest[entity] = word
 
@@ -138,12 +134,12 @@ class StoryGraph:
                 has_pronoun = True
                 self._add_pronoun(index, names)
             elif word not in function_words:
-                if names and names[-1].word == index - 1:
+                if names and names[-1][0] == index - 1:
                     pair = f"{self.words[index - 1]} {word}"
-                    self._mention(index, index - 1, MentionKind.PAIR, pair)
+                    self._mention(index, index - 1, _PAIR, pair)
                 if (singular := text.singular(word)) != word:
-                    self._mention(index, index, MentionKind.SINGULAR, singular)
-                names.append(self._mention(index, index, MentionKind.WORD, word))
+                    self._mention(index, index, _SINGULAR, singular)
+                names.append(self._mention(index, index, _WORD, word))
         self._last_names = names
         if not has_pronoun:
             self._subject_names = names
@@ -151,12 +147,10 @@ class StoryGraph:
     def _add_pronoun(self, index: int, names_so_far: list[Mention]) -> None:
         """After "Mary left. She took the apple.", the next "she" still needs the first sentence."""
         nearest_last = [*self._subject_names, *self._last_names, *names_so_far]
-        candidates = {name.entity: name.word for name in nearest_last[-_MOST_ANTECEDENTS:]}
-        self.mentions += [
-            Mention(index, word, MentionKind.PRONOUN, entity) for entity, word in candidates.items()
-        ]
+        candidates = {entity: word for word, _, _, entity in nearest_last[-_MOST_ANTECEDENTS:]}
+        self.mentions += [(index, word, _PRONOUN, entity) for entity, word in candidates.items()]
 
-    def _mention(self, word: int, partner: int, kind: MentionKind, name: str) -> Mention:
-        mention = Mention(word, partner, kind, self.entities.setdefault(name, len(self.entities)))
+    def _mention(self, word: int, partner: int, kind: int, name: str) -> Mention:
+        mention = word, partner, kind, self.entities.setdefault(name, len(self.entities))
         self.mentions.append(mention)
         return mention

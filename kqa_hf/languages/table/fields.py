@@ -5,6 +5,8 @@ import weakref
 from collections import Counter
 from copy import copy
 from functools import cached_property
+from itertools import compress, count, repeat
+from operator import eq
 
 import numpy as np
 from numpy.typing import NDArray
@@ -184,14 +186,12 @@ class Field:
     def equal_to(self, text: str) -> Mask:
         """The rows whose cell is this text, this number, or a date in this period."""
         distinct = self.column.distinct
-        code = distinct.index(text) if text in distinct else None
         if self.kind == "text":
             plain = _plain(text)
-            folded = fold(text)
-            alike = [code for code, each in enumerate(self.folded) if each == folded]
+            alike = compress(count(), map(eq, self.folded, repeat(fold(text))))
             return self.having([code for code in alike if _plain(distinct[code]) == plain])
-        if code is not None:
-            rows = self.having([code])
+        if text in distinct:
+            rows = self.having([distinct.index(text)])
             value = self.column.values[rows.argmax()]
             if self.kind != "date" or np.isnan(value):
                 return rows | (self.column.values == value)

@@ -47,7 +47,7 @@ def _listed(logits: np.ndarray, story: StoryGraph) -> tuple[list[int], float]:
     """At least two entities, in the order of their last mentions, and the chance of that set."""
     is_listed = logits > 0
     is_listed[np.argsort(logits)[-2:]] = True
-    last_word = {mention.entity: mention.word for mention in story.mentions}
+    last_word = {entity: word for word, _, _, entity in story.mentions}
     listed = sorted(np.flatnonzero(is_listed).tolist(), key=last_word.__getitem__)
     return listed, float(_sigmoid(np.where(is_listed, logits, -logits)).prod())
 

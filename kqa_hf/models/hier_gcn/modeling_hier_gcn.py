@@ -1,6 +1,5 @@
 """`HierKnowledgeGCN`: a story and a question in; scores for answers and for evidence out."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,13 +14,11 @@ from kqa_hf.models.hier_gcn.configuration_hier_gcn import UNKNOWN_ID, HierKnowle
 from kqa_hf.models.hier_gcn.gated import GatedNetwork, Reading
 from kqa_hf.models.hier_gcn.graphs import Graphs, by_example, pool
 from kqa_hf.models.hier_gcn.paper import PaperNetwork
-from kqa_hf.models.kernels import fast_linear_layers
 from kqa_hf.models.saving import Float32Model
 from kqa_hf.stories import MentionKind
 
 _IMPOSSIBLE = -1e4
 _LARGEST_LOGIT = 30
-_MANY_WORDS = 1_000
 
 
 @dataclass
@@ -119,11 +116,8 @@ class HierKnowledgeGCN(Float32Model):
         if self.training and self.config.name_dropout:
             input_ids = self._hide_names(input_ids, graphs)
 
-        words = self.embeddings(input_ids)
-        with fast_linear_layers(words) if len(words) > _MANY_WORDS else nullcontext():
-            readings = list(self.network(words, graphs, labels is not None))
         losses = []
-        for reading in readings:
+        for reading in self.network(self.embeddings(input_ids), graphs, labels is not None):
             logits, list_logits = self._score(reading, graphs)
             if labels is not None:
                 loss = _answer_loss(logits, labels) + _flag_loss(list_logits, listed_entities)

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, compress, count, groupby, repeat
+from operator import contains
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -116,7 +117,7 @@ class Profile:
         place = self.joined.find(needle)
         while place >= 0:
             if len(found) == _MOST_HITS:
-                return tuple(place for place, text in enumerate(self.texts) if needle in text)
+                return tuple(compress(count(), map(contains, self.texts, repeat(needle))))
             found.append(bisect_right(self._starts, place) - 1)
             place = self.joined.find(needle, self._starts[found[-1] + 1])
         return tuple(found)
