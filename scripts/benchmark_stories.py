@@ -41,7 +41,7 @@ def long_story(length: int) -> list[dict[str, str]]:
 
 def time_answers(answer: Any, rows: list[dict[str, Any]]) -> Timings:
     yield "one", median_seconds(answer, [[row] for row in rows[:200]])
-    yield "batch", median_seconds(answer, [rows] * 4)
+    yield "batch", median_seconds(answer, [rows] * 8)
     for length in LENGTHS:
         yield str(length), median_seconds(answer, [long_story(length)] * 3)
 

@@ -34,7 +34,7 @@ class StoryQuestionAnsweringPipeline(BatchedPipeline):
 
     model_class = HierKnowledgeGCN
     bundled_model = "babi"
-    default_batch_size = 256
+    default_batch_size = 1024
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
