@@ -133,6 +133,12 @@ def gather_requests(
     return map(checked, [source] if is_one else source), is_one
 
 
+def check_min_score(min_score: float | None) -> None:
+    """None leaves the choice to the model's config."""
+    if min_score is not None and not 0 <= min_score <= 1:
+        raise InputError(f"min_score must lie between 0 and 1, not {min_score}")
+
+
 def _batches(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):

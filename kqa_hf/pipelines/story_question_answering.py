@@ -10,7 +10,7 @@ from kqa_hf.errors import InputError
 from kqa_hf.models.hier_gcn import HierKnowledgeGCN
 from kqa_hf.models.hier_gcn.batching import Encoded
 from kqa_hf.models.hier_gcn.decoding import read_answer, read_evidence
-from kqa_hf.pipelines.base import BatchedPipeline, gather_requests
+from kqa_hf.pipelines.base import BatchedPipeline, check_min_score, gather_requests
 from kqa_hf.pipelines.threads import side_by_side
 from kqa_hf.stories import StoryGraph
 from kqa_hf.stories.picture import Picture, draw
@@ -75,8 +75,7 @@ class StoryQuestionAnsweringPipeline(BatchedPipeline):
             raise InputError(
                 f"unknown option {min(unknown)!r}; there are: min_score, return_attention"
             )
-        if not 0 <= (options.get("min_score") or 0) <= 1:
-            raise InputError(f"min_score must lie between 0 and 1, not {options['min_score']}")
+        check_min_score(options.get("min_score"))
         return {}, {}, options
 
     def preprocess(self, batch: list[tuple[StoryGraph, Any]]) -> list[_Question]:

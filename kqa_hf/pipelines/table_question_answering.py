@@ -20,7 +20,7 @@ from kqa_hf.models.tapas_prompt.processing_tapas_prompt import clean_question
 from kqa_hf.models.tapas_prompt.windows import Window
 from kqa_hf.models.typed_seq2seq import TypedSeq2SeqParser
 from kqa_hf.models.typed_seq2seq.batching import Encoded
-from kqa_hf.pipelines.base import BatchedPipeline, gather_requests
+from kqa_hf.pipelines.base import BatchedPipeline, check_min_score, gather_requests
 from kqa_hf.pipelines.table_answers import answer_of, no_answer, objection
 from kqa_hf.pipelines.table_choice import UNFITTED, Choice, Option
 from kqa_hf.pipelines.table_programs import encode, propose
@@ -134,8 +134,7 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
     ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if top_k is not None and top_k < 1:
             raise InputError(f"top_k must be 1 or more, not {top_k}")
-        if min_score is not None and not 0 <= min_score <= 1:
-            raise InputError(f"min_score must lie between 0 and 1, not {min_score}")
+        check_min_score(min_score)
         given = {"top_k": top_k, "min_score": min_score}
         depth = {} if top_k is None else {"top_k": top_k}
         return {}, depth, {name: value for name, value in given.items() if value is not None}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from kqa_hf.errors import InputError
+from kqa_hf.errors import InputError, naming_example
 from kqa_hf.stories.text import answer_items
 
 Example = Mapping[str, Any]
@@ -31,10 +31,8 @@ def checked_examples(dataset: Iterable[Any], convert: Callable[[Any], T]) -> lis
     rows = dataset.to_list() if hasattr(dataset, "to_list") else dataset
     converted = []
     for number, example in enumerate(rows, 1):
-        try:
+        with naming_example(number):
             converted.append(convert(example))
-        except InputError as error:
-            raise InputError(f"example {number}: {error}") from error
     if not converted:
         raise InputError("there are no examples")
     return converted

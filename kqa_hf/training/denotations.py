@@ -8,11 +8,10 @@ from typing import Any
 import torch
 from transformers import Trainer
 
-from kqa_hf.errors import InputError
+from kqa_hf.errors import InputError, naming_example
 from kqa_hf.models.typed_seq2seq import TypedSeq2SeqProcessor
 from kqa_hf.models.typed_seq2seq.batching import Encoded, pad
 from kqa_hf.models.typed_seq2seq.beam_search import NO_ACTION
-from kqa_hf.models.typed_seq2seq.sampling import naming_example
 from kqa_hf.programs import Grammar, Language
 from kqa_hf.programs.search import Problem
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from kqa_hf.bundled import checkpoint
-from kqa_hf.errors import InputError
+from kqa_hf.errors import InputError, naming_example
 from kqa_hf.languages import builtin_language
 from kqa_hf.languages.nlvr import read_scene
 from kqa_hf.languages.nlvr.labels import read_label
@@ -17,7 +17,7 @@ from kqa_hf.metrics.base import percentage
 from kqa_hf.metrics.nlvr import accuracy_and_consistency
 from kqa_hf.models.loading import load_model, load_processor
 from kqa_hf.models.typed_seq2seq import TypedSeq2SeqParser
-from kqa_hf.models.typed_seq2seq.sampling import concrete_examples, naming_example, read_examples
+from kqa_hf.models.typed_seq2seq.sampling import concrete_examples, read_examples
 from kqa_hf.pipelines import pipeline
 from kqa_hf.training.denotations import read_problems
 from kqa_hf.training.parser_recipes import CONFIGURATIONS, FINE_TUNING, Parser, Recipe

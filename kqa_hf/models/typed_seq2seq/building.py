@@ -8,11 +8,11 @@ import transformers
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
-from kqa_hf.errors import InputError
+from kqa_hf.errors import InputError, naming_example
 from kqa_hf.models.typed_seq2seq.configuration_typed_seq2seq import TypedSeq2SeqConfig
 from kqa_hf.models.typed_seq2seq.modeling_typed_seq2seq import TypedSeq2SeqParser
 from kqa_hf.models.typed_seq2seq.processing_typed_seq2seq import TypedSeq2SeqProcessor
-from kqa_hf.models.typed_seq2seq.sampling import concrete_examples, naming_example, read_examples
+from kqa_hf.models.typed_seq2seq.sampling import concrete_examples, read_examples
 from kqa_hf.programs import Grammar, Language
 from kqa_hf.programs import restrict as restrict_signatures
 

@@ -8,14 +8,13 @@ from typing import Any
 import torch
 from transformers import BatchFeature
 
-from kqa_hf.errors import InputError
+from kqa_hf.errors import InputError, naming_example
 from kqa_hf.models.saving import PortableProcessor
 from kqa_hf.models.typed_seq2seq.batching import Encoded, Token, pad_batch
 from kqa_hf.models.typed_seq2seq.sampling import (
     Example,
     SampledDataset,
     garble,
-    naming_example,
     read_examples,
 )
 from kqa_hf.models.typed_seq2seq.spelling import Speller

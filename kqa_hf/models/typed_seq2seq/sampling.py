@@ -5,14 +5,13 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import compress
 from typing import Any, NamedTuple
 
 from torch.utils.data import Dataset
 
-from kqa_hf.errors import InputError
+from kqa_hf.errors import InputError, naming_example
 from kqa_hf.models.typed_seq2seq.batching import Encoded
 from kqa_hf.programs.phrases import phrasebook_for
 
@@ -69,14 +68,6 @@ def concrete_examples(examples: Sequence[Example]) -> Iterator[tuple[int, str, s
                 drawn[example.sentence, program] += _DRAWS_A_ROW
                 alone = example._replace(programs=(program,))
                 yield from ((index, *alone.draw(rng)) for _ in range(_DRAWS_A_ROW))
-
-
-@contextmanager
-def naming_example(number: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"example {number}: {error}") from error
 
 
 class SampledDataset(Dataset[Encoded]):
