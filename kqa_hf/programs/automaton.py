@@ -17,13 +17,12 @@ from numpy.typing import NDArray
 from kqa_hf.programs.errors import ProgramError
 from kqa_hf.programs.grammar import Grammar
 from kqa_hf.programs.syntax import LAMBDA, VARIABLES
-from kqa_hf.programs.types import Signature, Type, describe
+from kqa_hf.programs.types import Scope, Signature, Type, describe
 
 #: The cost of an action that no program can take.
 IMPOSSIBLE = 1_000_000
 _MAX_KEPT_STATES = 50_000
 
-Scope = tuple[Type, ...]
 Hole = tuple[Type, Scope]
 #: The rules still alive for an open token: the hole that each fills, and the holes it has left.
 _Frame = frozenset[tuple[Hole | None, tuple[Hole, ...]]]

@@ -62,7 +62,7 @@ class Grammar:
         self.input_actions = {
             kind: self._ids[kind, self.signatures[kind][0]] for kind in self.inputs
         }
-        self._checker = TypeChecker(self.signatures)
+        self._checker = TypeChecker(self.signatures, self.start)
         self._identity = json.dumps(self.to_dict())
 
     @property
@@ -96,7 +96,7 @@ class Grammar:
 
     def accepts(self, program: Program) -> bool:
         try:
-            self.infer(program)
+            self._checker.check(program)
         except ProgramError:
             return False
         return True
@@ -104,12 +104,12 @@ class Grammar:
     def parse(self, text: str) -> Program:
         """Read and type-check a program."""
         program = read_program(text, self.signatures, self.inputs)
-        self.infer(program)
+        self._checker.check(program)
         return program
 
     def infer(self, program: Program) -> list[Signature]:
         """The concrete signature of each node, in prefix order."""
-        return self._checker.infer(program, self.start)
+        return self._checker.infer(program)
 
     def encode(self, program: Program | str, constants: Sequence[Constant] = ()) -> list[int]:
         if not isinstance(program, Program):
@@ -137,7 +137,7 @@ class Grammar:
                 built.append(Program(constant.kind, text=constant.text))
             else:
                 token, signatures = self.actions[index]
-                built.append(Program(token, tuple(built.pop() for _ in signatures[0].params)))
+                built.append(Program(token, tuple([built.pop() for _ in signatures[0].params])))
         [program] = built
         return program
 

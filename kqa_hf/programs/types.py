@@ -51,6 +51,10 @@ class Type(NamedTuple):
         return f"{self.name}[{', '.join(map(str, self.args))}]" if self.args else self.name
 
 
+#: The types of the variables that the enclosing lambdas bind, outermost first.
+Scope = tuple[Type, ...]
+
+
 class Signature(NamedTuple):
     """What a token takes and returns, written `Set[Item], Func[Item, bool] -> bool`."""
 
