@@ -29,3 +29,15 @@ def refuse_wrong_types(values: Mapping[str, Any], types: Mapping[str, Any]) -> N
         kind, wanted = _KINDS.get(types.get(name), (object, ""))
         if not isinstance(value, kind):
             raise InputError(f"{name} must be {wanted}, not {value!r}")
+
+
+def require_counts(values: Mapping[str, Any], *names: str) -> None:
+    for name in names:
+        if not isinstance(values[name], Integral) or values[name] < 1:
+            raise InputError(f"{name} must be a whole number from 1 up, not {values[name]!r}")
+
+
+def require_shares(values: Mapping[str, Any], *names: str) -> None:
+    for name in names:
+        if not 0 <= values[name] <= 1:
+            raise InputError(f"{name} must lie between 0 and 1, not {values[name]!r}")

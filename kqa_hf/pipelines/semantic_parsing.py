@@ -5,6 +5,7 @@ from typing import Any
 
 from kqa_hf.errors import InputError
 from kqa_hf.languages import LANGUAGES, builtin_language
+from kqa_hf.models.settings import require_counts
 from kqa_hf.models.typed_seq2seq import TypedSeq2SeqParser
 from kqa_hf.pipelines.base import BatchedPipeline
 from kqa_hf.programs import ExecutionError, Language, Program
@@ -60,11 +61,9 @@ class SemanticParsingPipeline(BatchedPipeline):
         return results[0] if is_single else results
 
     def _sanitize_parameters(self, **options: Any) -> tuple[Result, Result, Result]:
-        for name, value in options.items():
-            if name not in ("num_beams", "top_k"):
-                raise InputError(f"unknown option {name!r}; there are: num_beams, top_k")
-            if not isinstance(value, int) or value < 1:
-                raise InputError(f"{name} must be a whole number from 1 up, not {value!r}")
+        if unknown := options.keys() - {"num_beams", "top_k"}:
+            raise InputError(f"unknown option {min(unknown)!r}; there are: num_beams, top_k")
+        require_counts(options, *options)
         return {}, options, {name: options[name] for name in options.keys() & {"top_k"}}
 
     def preprocess(self, batch: list[Result]) -> Result:

@@ -186,6 +186,13 @@ def test_a_setting_of_the_wrong_type_is_refused_and_a_users_note_is_kept(case, f
         AutoConfig.from_pretrained(folder, **{case.setting: "4"})
 
 
+def test_a_setting_out_of_its_range_is_refused(case, folder):
+    with pytest.raises(InputError, match=f"{case.setting} must be a whole number from 1 up"):
+        AutoConfig.from_pretrained(folder, **{case.setting: 0})
+    with pytest.raises(InputError, match="min_score must lie between 0 and 1"):
+        AutoConfig.from_pretrained(folder, min_score=50)
+
+
 def test_a_mistyped_processor_setting_is_refused():
     with pytest.raises(InputError, match="did you mean 'max_rows'"):
         AutoProcessor.from_pretrained(FORMAT_1 / "table", max_row=3)

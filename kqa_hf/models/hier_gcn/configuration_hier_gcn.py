@@ -5,6 +5,7 @@ from typing import Any
 
 from kqa_hf.errors import InputError
 from kqa_hf.models.saving import VersionedConfig
+from kqa_hf.models.settings import require_counts, require_shares
 from kqa_hf.stories.graph import EDGE_KINDS
 
 #: The first id of the vocabulary, for any word that it lacks.
@@ -51,13 +52,10 @@ class HierKnowledgeGCNConfig(VersionedConfig):
         super().__post_init__(**kwargs)
         if self.network not in ("gated", "paper"):
             raise InputError(f"network must be 'gated' or 'paper', not {self.network!r}")
-        for name in ("vocab_size", "num_answers", "hidden_size", "word_layers", "steps"):
-            if not isinstance(value := getattr(self, name), int) or value < 1:
-                raise InputError(f"{name} must be a whole number from 1 up, not {value!r}")
+        require_counts(vars(self), "vocab_size", "num_answers")
+        require_counts(vars(self), "hidden_size", "word_layers", "steps")
+        require_shares(vars(self), "name_dropout", "min_score")
         if self.hidden_size % 2:
             raise InputError("hidden_size must be even: half of a message goes each way")
         if not set(self.edge_kinds) <= set(EDGE_KINDS):
             raise InputError(f"edge_kinds must be among {EDGE_KINDS}, not {self.edge_kinds}")
-        for name in ("name_dropout", "min_score"):
-            if not 0 <= (value := getattr(self, name)) <= 1:
-                raise InputError(f"{name} must lie between 0 and 1, not {value!r}")

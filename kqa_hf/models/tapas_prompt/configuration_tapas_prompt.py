@@ -6,6 +6,7 @@ from transformers import AutoConfig, PreTrainedConfig
 
 from kqa_hf.errors import InputError
 from kqa_hf.models.saving import VersionedConfig
+from kqa_hf.models.settings import require_counts, require_shares
 
 
 class TapasPromptConfig(VersionedConfig):
@@ -47,3 +48,5 @@ class TapasPromptConfig(VersionedConfig):
         if not isinstance(self.encoder, PreTrainedConfig):
             self.encoder = AutoConfig.for_model(**self.encoder or {"model_type": "bert"})
         super().__post_init__(**kwargs)
+        require_counts(vars(self), "selector_size", "lexicon_size", "max_table_index")
+        require_shares(vars(self), "selector_dropout", "min_score")

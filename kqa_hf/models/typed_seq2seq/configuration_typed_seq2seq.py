@@ -4,6 +4,7 @@ from typing import Any
 
 from kqa_hf.errors import InputError
 from kqa_hf.models.saving import VersionedConfig
+from kqa_hf.models.settings import require_counts, require_shares
 from kqa_hf.programs.syntax import MAX_PROGRAM_TOKENS
 
 
@@ -47,13 +48,10 @@ class TypedSeq2SeqConfig(VersionedConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
-        for name in (
-            *("vocab_size", "embedding_size", "encoder_size", "encoder_layers"),
-            *("decoder_size", "decoder_layers", "max_program_length"),
-        ):
-            if not isinstance(value := getattr(self, name), int) or value < 1:
-                raise InputError(f"{name} must be a whole number from 1 up, not {value!r}")
-        if self.max_program_length > MAX_PROGRAM_TOKENS:
-            raise InputError(f"max_program_length can be at most {MAX_PROGRAM_TOKENS}")
+        require_counts(vars(self), "vocab_size", "embedding_size", "encoder_size", "encoder_layers")
+        require_counts(vars(self), "decoder_size", "decoder_layers", "max_program_length")
+        require_shares(vars(self), "min_score")
         if not 0 <= self.dropout < 1:
             raise InputError(f"dropout must be at least 0 and below 1, not {self.dropout}")
+        if self.max_program_length > MAX_PROGRAM_TOKENS:
+            raise InputError(f"max_program_length can be at most {MAX_PROGRAM_TOKENS}")
