@@ -11,12 +11,8 @@ from transformers import BatchFeature
 from kqa_hf.errors import InputError, naming_example
 from kqa_hf.models.saving import PortableProcessor
 from kqa_hf.models.typed_seq2seq.batching import Encoded, Token, pad_batch
-from kqa_hf.models.typed_seq2seq.sampling import (
-    Example,
-    SampledDataset,
-    garble,
-    read_examples,
-)
+from kqa_hf.models.typed_seq2seq.noise import garble
+from kqa_hf.models.typed_seq2seq.sampling import Example, SampledDataset, read_examples
 from kqa_hf.models.typed_seq2seq.spelling import Speller
 from kqa_hf.programs import Constant, Grammar, Program
 
