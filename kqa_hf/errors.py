@@ -1,7 +1,7 @@
 """The error that users can act on."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 
 class InputError(ValueError):
@@ -13,9 +13,13 @@ class StorageError(InputError, OSError):
 
 
 @contextmanager
-def naming_example(number: int) -> Iterator[None]:
-    """Put an example's number before any `InputError` about it."""
+def naming(place: object) -> Iterator[None]:
+    """Put a place, such as a file and its line, before any `InputError` about it."""
     try:
         yield
     except InputError as error:
-        raise type(error)(f"example {number}: {error}") from error
+        raise type(error)(f"{place}: {error}") from error
+
+
+def naming_example(number: int) -> AbstractContextManager[None]:
+    return naming(f"example {number}")

@@ -10,8 +10,8 @@ import gradio as gr
 
 from kqa_hf.demo import views
 from kqa_hf.errors import InputError
-from kqa_hf.languages.nlvr import read_scene
 from kqa_hf.languages.nlvr.picture import draw_scene
+from kqa_hf.languages.nlvr.scene import read_scene, scene_from_json
 from kqa_hf.pipelines import pipeline
 from kqa_hf.stories.text import sentences
 from kqa_hf.tables import TableCollection, as_tables
@@ -106,11 +106,7 @@ def _open(path: str) -> TableCollection:
 
 
 def _check_scene(text: str, sentence: str) -> str:
-    try:
-        boxes = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"the scene is not one JSON value: {error}") from error
-    scene = read_scene(boxes)
+    scene = scene_from_json(text)
     return views.scene_answer(scene, _bundled("semantic-parsing")(sentence, scene=scene))
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from kqa_hf.errors import InputError
@@ -11,7 +11,7 @@ from kqa_hf.errors import InputError
 if TYPE_CHECKING:
     from datasets import DatasetDict
 
-__all__ = ["LOADERS", "load_dataset"]
+__all__ = ["LOADERS", "load_dataset", "own_path"]
 
 # "module:function" in this package, imported on use because `datasets` is slow to import.
 LOADERS = {
@@ -35,16 +35,21 @@ def load_dataset(
     A corpus is read from `data_dir`, else from `$KQA_DATA`, else downloaded. The result holds
     the splits that were found. `options` go to the corpus's own loader.
     """
-    if name not in LOADERS:
-        path = Path(data_dir or "").expanduser() / Path(name).expanduser()
-        if not path.exists():
-            raise InputError(
-                f"'{path}' is neither a file, a folder nor a known dataset ({', '.join(LOADERS)})"
-            )
-        if path.suffix.lower() == ".txt":
-            return load_dataset("babi", files=path, **options)
-        is_sheet = path.is_file() and path.suffix.lower() in _SHEETS
-        module = "question_sheets" if is_sheet else "json_lines"
-        return import_module(f"{__name__}.{module}").load(path, **options)
-    module, function = LOADERS[str(name)].split(":")
-    return getattr(import_module(f"{__name__}.{module}"), function)(data_dir, **options)
+    if name in LOADERS:
+        return resolve_name(f"{__name__}.{LOADERS[str(name)]}")(data_dir, **options)
+    path = own_path(name, data_dir)
+    if path.suffix.lower() == ".txt":
+        return load_dataset("babi", files=path, **options)
+    is_sheet = path.is_file() and path.suffix.lower() in _SHEETS
+    module = "question_sheets" if is_sheet else "json_lines"
+    return resolve_name(f"{__name__}.{module}:load")(path, **options)
+
+
+def own_path(name: str | Path, data_dir: str | Path | None = None) -> Path:
+    """The file or folder that a user gave in place of a corpus's name."""
+    path = Path(data_dir or "").expanduser() / Path(name).expanduser()
+    if not path.exists():
+        raise InputError(
+            f"'{path}' is neither a file, a folder nor a known dataset ({', '.join(LOADERS)})"
+        )
+    return path

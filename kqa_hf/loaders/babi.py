@@ -10,8 +10,8 @@ from datasets import Dataset, DatasetDict, Features, List, Value
 
 from kqa_hf.errors import InputError
 from kqa_hf.loaders.archives import read_texts
+from kqa_hf.loaders.records import read_text
 from kqa_hf.loaders.sources import Source, find_any
-from kqa_hf.tables.readers.decoding import decode
 
 ARCHIVE = Source(
     "tasks_1-20_v1-2.tar.gz",
@@ -145,11 +145,7 @@ def _hold_out(splits: dict[str, list[Row]], task: int) -> None:
 def _own_files(path: Path) -> dict[str, list[Row]]:
     splits: dict[str, list[Row]] = {split: [] for split in _SPLITS}
     for file in sorted(path.glob("*.txt")) if path.is_dir() else [path]:
-        try:
-            text = decode(file.read_bytes())
-        except (InputError, OSError) as error:
-            raise InputError(f"{file}: {error}") from error
-        if not (rows := list(read_questions(text, str(file)))):
+        if not (rows := list(read_questions(read_text(file), str(file)))):
             raise InputError(f"{file} holds no question")
         splits[_split(file.name)] += rows
     if not any(splits.values()):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from datasets import Dataset, DatasetDict
 
@@ -11,8 +10,8 @@ from kqa_hf.errors import InputError
 from kqa_hf.languages.nlvr import read_scene
 from kqa_hf.languages.nlvr.labels import read_label
 from kqa_hf.loaders.archives import reading
-from kqa_hf.loaders.records import read_records
-from kqa_hf.loaders.sources import Source, find_file, find_files
+from kqa_hf.loaders.records import Record, read_records
+from kqa_hf.loaders.sources import Source, find_any, find_files
 
 _NLVR = "https://raw.githubusercontent.com/lil-lab/nlvr/18924841aa96d519cfb8584f0945350f07a6d860"
 SOURCES = {
@@ -66,7 +65,7 @@ def load_nlvr(data_dir: str | Path | None = None) -> DatasetDict:
     )
 
 
-def _line(record: dict[str, Any]) -> dict[str, Any]:
+def _line(record: Record) -> Record:
     if missing := {"identifier", "sentence", "structured_rep", "label"} - record.keys():
         raise InputError(f"the key {min(missing)!r} is missing")
     read_scene(record["structured_rep"])
@@ -78,12 +77,27 @@ def _line(record: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def read_own_lines(path: Path) -> list[Record]:
+    """A user's lines, each with a `sentence`. They may also be written as NLVR's own are."""
+    return read_records(path, _own_line)
+
+
+def _own_line(record: Record) -> Record:
+    if "sentence" not in record:
+        raise InputError("the key 'sentence' is missing")
+    if (scene := record.get("scene", record.get("structured_rep"))) is not None:
+        record["scene"] = read_scene(scene)
+    if "label" in record:
+        record["label"] = read_label(record["label"])
+    return record
+
+
 def load_nlvr_abstract(data_dir: str | Path | None = None) -> DatasetDict:
     """The paper's 106 abstract examples, as a train split of `sentence`, `programs`, `phrases`.
 
     They have no stated licence, so they are downloaded and never shipped.
     """
-    path = find_file("nlvr", ABSTRACT_SOURCE, data_dir)
+    path = find_any("nlvr", [ABSTRACT_SOURCE], data_dir)
     with reading(path):
         examples = list(_abstract_examples(path.read_text("utf-8-sig")))
     if not examples:
@@ -94,7 +108,7 @@ def load_nlvr_abstract(data_dir: str | Path | None = None) -> DatasetDict:
     return DatasetDict({"train": Dataset.from_list(examples)})
 
 
-def _abstract_examples(text: str) -> Iterator[dict[str, Any]]:
+def _abstract_examples(text: str) -> Iterator[Record]:
     programs: list[str] = []
     for line in _SLOT.sub(r"{\1}", text).splitlines():
         mark, rest = line.strip()[:1], " ".join(line.strip()[1:].split())

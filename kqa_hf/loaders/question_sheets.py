@@ -6,7 +6,7 @@ from pathlib import Path
 
 from datasets import DatasetDict
 
-from kqa_hf.errors import InputError
+from kqa_hf.errors import InputError, naming
 from kqa_hf.loaders.json_lines import as_example, questions_of
 from kqa_hf.loaders.schema import Example, Skipped
 from kqa_hf.tables import Table, TableCollection, as_tables
@@ -35,15 +35,12 @@ def _read(path: Path) -> Iterator[Example | Skipped]:
         for row, line in enumerate(sheet.rows):
             record = {name: line[column] for name, column in columns.items()}
             place = sheet.locate(row, 0)
-            try:
+            with naming(", ".join(filter(None, [str(path), place.sheet, f"row {place.row}"]))):
                 tables = open_tables(record["file"], record.get("sheet") or None)
                 # Of a file's several tables, the one that the pipeline would choose.
                 table = tables.best(record["question"])
                 name = "-".join(filter(None, [path.stem, place.sheet, str(place.row)]))
                 yield as_example(record, name, table)
-            except InputError as error:
-                where = ", ".join(filter(None, [str(path), place.sheet, f"row {place.row}"]))
-                raise InputError(f"{where}: {error}") from error
 
 
 def _question_sheets(path: Path) -> list[tuple[Table, dict[str, int]]]:

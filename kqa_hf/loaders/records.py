@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kqa_hf.errors import InputError
+from kqa_hf.errors import InputError, naming
 from kqa_hf.tables.readers.decoding import decode
 
 Record = dict[str, Any]
@@ -22,16 +22,18 @@ def read_records(path: Path, convert: Callable[[Record], T]) -> list[T]:
 
 def read_numbered_records(path: Path, convert: Callable[[Record, int], T]) -> Iterator[T]:
     """Convert each object, given its line's number. An `InputError` gains that number."""
+    for number, line in enumerate(io.StringIO(read_text(path), newline=None), start=1):
+        if line.strip():
+            with naming(f"{path}, line {number}"):
+                yield convert(_parse(line), number)
+
+
+def read_text(path: Path) -> str:
+    """A user's file, in any encoding that the table readers know."""
     try:
-        lines = io.StringIO(decode(path.read_bytes()), newline=None)
+        return decode(path.read_bytes())
     except (InputError, OSError) as error:
         raise InputError(f"{path}: {error}") from error
-    for number, line in enumerate(lines, start=1):
-        if line.strip():
-            try:
-                yield convert(_parse(line), number)
-            except InputError as error:
-                raise InputError(f"{path}, line {number}: {error}") from error
 
 
 def _parse(line: str) -> Record:

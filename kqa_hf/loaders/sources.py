@@ -48,11 +48,6 @@ def find_files(
     return found
 
 
-def find_file(corpus: str, source: Source, data_dir: str | Path | None = None) -> Path:
-    """Return the path of one file that the corpus cannot do without."""
-    return find_any(corpus, [source], data_dir)
-
-
 def find_any(corpus: str, sources: Sequence[Source], data_dir: str | Path | None = None) -> Path:
     """Return the first that can be had of several packings of the same files."""
     return next(iter(find_files(corpus, dict(enumerate(sources)), data_dir).values()))

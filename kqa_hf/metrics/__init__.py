@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from kqa_hf.errors import InputError
@@ -25,6 +25,5 @@ def load_metric(name: str) -> Metric:
     """Return a new metric; its `compute(predictions=, references=)` gives percentages."""
     if name not in METRICS:
         raise InputError(f"unknown metric '{name}': choose from {', '.join(METRICS)}")
-    module, metric = METRICS[name].split(":")
     # On disk, metrics of one name share a cache file and wait on each other's lock.
-    return getattr(import_module(f"{__name__}.{module}"), metric)(keep_in_memory=True)
+    return resolve_name(f"{__name__}.{METRICS[name]}")(keep_in_memory=True)

@@ -24,7 +24,7 @@ from kqa_hf.programs.syntax import VARIABLES, Program
 _KEPT_PROGRAMS = 4
 _NAMED_WEIGHT = 3
 _IMITATED_WEIGHT = 1.5
-_IMITATION = 0.6
+_IMITATING_ROUNDS, _IMITATING_STEPS = 0.6, 0.6
 _NEIGHBOURS = 100
 
 
@@ -87,7 +87,8 @@ def search_programs(
             by_name = np.minimum(sum((named[word] for word in sorted(own)), 0 * prior), 1)
             weights = prior + _NAMED_WEIGHT * by_name**2
             # Imitating only at times keeps early luck from fixing the style of every program.
-            model = _similar_solution(own, solved, rng) if rng.random() < 0.6 else []
+            imitates = rng.random() < _IMITATING_ROUNDS
+            model = _similar_solution(own, solved, rng) if imitates else []
             tried = _sample_programs(grammar, problem.constants, weights, model, max_length, rng)
             budget = samples // 4 if problem.programs else samples
             found = {
@@ -164,7 +165,7 @@ def _sample_programs(
         limit = max(rng.randint(shortest, max_length), rng.randint(shortest, max_length))
         while not state.is_complete:
             left = limit - len(actions)
-            imitates = following[token] and rng.random() < _IMITATION
+            imitates = following[token] and rng.random() < _IMITATING_STEPS
             if not imitates or state.costs[action := rng.choice(following[token])] > left:
                 if (state, left) not in totals:
                     totals[state, left] = (weights * (state.costs <= left)).cumsum()

@@ -6,7 +6,7 @@ import pytest
 
 from kqa_hf import InputError, load_dataset
 from kqa_hf.loaders import korwikitq
-from kqa_hf.loaders.sources import Source, find_any, find_file, find_files
+from kqa_hf.loaders.sources import Source, find_any, find_files
 
 BODY = (
     '{"data": [{"T": "기후", "QAS": {"qid": "7_1", "question": "서울은?", "answer": "8.9"},'
@@ -49,8 +49,8 @@ def test_a_corpus_is_downloaded_once(upstream, monkeypatch):
 
 def test_a_damaged_cached_file_is_fetched_again(upstream):
     source = Source("t.json", f"{upstream.url}/t.json", SHA256)
-    find_file("corpus", source).write_bytes(b"damaged")
-    assert find_file("corpus", source).read_bytes() == BODY
+    find_any("corpus", [source]).write_bytes(b"damaged")
+    assert find_any("corpus", [source]).read_bytes() == BODY
 
 
 def test_a_downloaded_archive_keeps_its_suffix(upstream):
@@ -66,7 +66,7 @@ def test_a_failed_download_names_the_cause_and_leaves_nothing(
     upstream, tmp_path, address, sha256, cause
 ):
     with pytest.raises(InputError, match=f"could not download.*{cause}.*data_dir"):
-        find_file("corpus", Source("t.json", upstream.url + address, sha256))
+        find_any("corpus", [Source("t.json", upstream.url + address, sha256)])
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
@@ -77,11 +77,11 @@ def test_data_dir_comes_before_the_environment_and_upstream(upstream, tmp_path, 
         path.parent.mkdir(parents=True)
         path.write_text("a sample, with another checksum")
     monkeypatch.setenv("KQA_DATA", str(tmp_path / "shared"))
-    assert find_file("corpus", source) == shared
-    assert find_file("corpus", source, tmp_path / "mine") == mine
-    assert find_file("corpus", source, tmp_path / "mine/corpus") == mine
+    assert find_any("corpus", [source]) == shared
+    assert find_any("corpus", [source], tmp_path / "mine") == mine
+    assert find_any("corpus", [source], tmp_path / "mine/corpus") == mine
     assert not upstream.requests
-    assert find_file("another", source).read_bytes() == BODY
+    assert find_any("another", [source]).read_bytes() == BODY
 
 
 def test_a_local_folder_is_not_topped_up_from_upstream(upstream, tmp_path):

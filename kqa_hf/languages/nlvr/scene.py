@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import reprlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -90,6 +91,14 @@ def read_scene(scene: Any) -> Scene:
             f"not {reprlib.repr(scene)}"
         )
     return Scene([_read_box(box, number) for number, box in enumerate(scene, 1)])
+
+
+def scene_from_json(text: str | bytes) -> Scene:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the scene is not one JSON value: {error}") from error
+    return read_scene(value)
 
 
 def _read_box(box: Any, number: int) -> list[Item]:
