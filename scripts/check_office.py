@@ -9,7 +9,7 @@ from pathlib import Path
 
 import kqa_hf
 from kqa_hf.training.calibration import calibration_error
-from kqa_hf.training.table_parser.checking import read_questions, verdict
+from kqa_hf.training.table_checking import read_questions, verdict
 
 
 def main() -> None:

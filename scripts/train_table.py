@@ -19,9 +19,9 @@ import kqa_hf
 from kqa_hf.loaders.splitting import split_by_table
 from kqa_hf.models.tapas_prompt.building import CONFIGURATIONS
 from kqa_hf.training.calibration import calibrate_reader
-from kqa_hf.training.practice import english_lookups, practice_questions
 from kqa_hf.training.runs import Run
-from kqa_hf.training.table_parser.checking import read_questions
+from kqa_hf.training.table_checking import read_questions
+from kqa_hf.training.table_practice.reader import english_lookups, practice_questions
 from kqa_hf.training.table_question_answering import fit_reader, score, set_dropout, texts_of
 from kqa_hf.training.vocabulary import prune_encoder
 

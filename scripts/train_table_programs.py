@@ -19,8 +19,7 @@ from kqa_hf.models.loading import load_model, processor_of
 from kqa_hf.models.saving import save_together
 from kqa_hf.training.calibration import calibrate_parser
 from kqa_hf.training.runs import Run
-from kqa_hf.training.table_examples import Corpus, table_examples
-from kqa_hf.training.table_parser.checking import read_questions
+from kqa_hf.training.table_checking import read_questions
 from kqa_hf.training.table_parser.people import read_corpus
 from kqa_hf.training.table_parser.recipe import (
     learn,
@@ -28,6 +27,7 @@ from kqa_hf.training.table_parser.recipe import (
     people_batches,
     written_batches,
 )
+from kqa_hf.training.table_practice.parser import Corpus, table_examples
 
 VALIDATION = Path(__file__).parents[1] / "tests" / "data" / "validation"
 MIN_SCORE = 0.5

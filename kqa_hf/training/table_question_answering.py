@@ -23,8 +23,8 @@ from kqa_hf.pipelines import pipeline
 from kqa_hf.tables import Table
 from kqa_hf.training.calibration import calibrate_reader
 from kqa_hf.training.holding_out import hold_out
-from kqa_hf.training.practice import invented_questions
 from kqa_hf.training.runs import Run, fit
+from kqa_hf.training.table_practice.reader import invented_questions
 
 # Layers that start from nothing need larger steps than a pre-trained encoder.
 _NEW_LAYER_SPEED, _NEW_EMBEDDING_SPEED = 15, 5

@@ -9,12 +9,12 @@ from kqa_hf import Table
 from kqa_hf.languages.table.linking import link
 from kqa_hf.training.calibration import calibrate_reader, calibration_error, fit_softmax
 from kqa_hf.training.runs import Run
-from kqa_hf.training.table_examples import Example
+from kqa_hf.training.table_checking import read_questions, verdict
 from kqa_hf.training.table_parser.alignment import Unlinked, align
-from kqa_hf.training.table_parser.checking import read_questions, verdict
 from kqa_hf.training.table_parser.lessons import batched, written_lessons
 from kqa_hf.training.table_parser.people import read_corpus, search, unanswerable_lessons
 from kqa_hf.training.table_parser.recipe import learn, new_table_parser
+from kqa_hf.training.table_practice.parser import Example
 
 HEADER = ["이름", "부서", "연차"]
 ROWS = [["김민서", "개발팀", "12"], ["박도윤", "영업팀", "7"], ["최하준", "개발팀", "3"]]

@@ -9,9 +9,9 @@ import kqa_hf
 from kqa_hf import InputError, new_table_model, table_metrics
 from kqa_hf.cli.main import main
 from kqa_hf.tables import Table
-from kqa_hf.training.practice import practice_questions
-from kqa_hf.training.practice.phrases import finish
 from kqa_hf.training.runs import Run, fit
+from kqa_hf.training.table_practice.patterns import finish
+from kqa_hf.training.table_practice.reader import practice_questions
 
 NAMES = ["가온", "나래", "다솜", "라희"]
 

@@ -15,8 +15,8 @@ from kqa_hf.errors import InputError
 from kqa_hf.languages.table.linking import Link, Question, link
 from kqa_hf.models.typed_seq2seq.batching import Encoded, pad
 from kqa_hf.models.typed_seq2seq.beam_search import NO_ACTION
-from kqa_hf.training.table_examples import Example
 from kqa_hf.training.table_parser.alignment import Unlinked, align, lacks_something
+from kqa_hf.training.table_practice.parser import Example
 
 Batch = dict[str, Tensor]
 

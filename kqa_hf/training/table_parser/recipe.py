@@ -17,9 +17,9 @@ from kqa_hf.models.typed_seq2seq import new_parser
 from kqa_hf.models.typed_seq2seq.building import word_tokenizer
 from kqa_hf.training.parser_recipes import Parser
 from kqa_hf.training.runs import Run, fit
-from kqa_hf.training.table_examples import Corpus, table_examples
 from kqa_hf.training.table_parser.lessons import Batch, batched, with_noise, written_lessons
 from kqa_hf.training.table_parser.people import Asked, people_lessons, search, unanswerable_lessons
+from kqa_hf.training.table_practice.parser import Corpus, table_examples
 
 logger = logging.getLogger(__name__)
 
