@@ -1,5 +1,6 @@
 """How people speak of each family of columns in the lexicon."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -27,14 +28,23 @@ class Concept:
     sequence: bool = False
 
 
+def in_language(words: Iterable[str], english: bool) -> str:
+    """The English words of a mixed list, or the Korean ones, as a pattern."""
+    return ";".join(word for word in words if word.isascii() == english)
+
+
+def without_unit(header: str) -> str:
+    return header.partition("(")[0]
+
+
 def _concept(name: str, fields: dict[str, Any]) -> Concept:
     family = families()[name]
     names = [header for same in family.names for header in same]
     return Concept(
         name,
-        headers=";".join(header for header in names if not header.isascii()),
-        english=";".join(filter(str.isascii, names)),
-        words=";".join(word for word in family.words if not word.isascii()),
+        headers=in_language(names, english=False),
+        english=in_language(names, english=True),
+        words=in_language(family.words, english=False),
         **fields,
     )
 
@@ -48,7 +58,7 @@ CONCEPTS = {
 @cache
 def concepts_of(header: str) -> list[Concept]:
     """The concepts that list this header, the one that lists it earliest first."""
-    plain = header.split("(")[0].replace(" ", "")
+    plain = without_unit(header).replace(" ", "")
     listed = [
         (names.index(plain), concept)
         for concept in CONCEPTS.values()

@@ -11,6 +11,29 @@ from kqa_hf.training.table_practice.patterns import fill
 
 _SCALES = {"천": 10**3, "만": 10**4, "백만": 10**6, "억": 10**8}
 _SCALED = re.compile(r"(천|만|백만|억) ?원")
+# For Korean and English, each grain without its year and with it.
+_PERIODS = [
+    {
+        "year": ("", "{y}년;{y}년;{y}년;{y}년도;{s}년"),
+        "half": ("{h}반기", "{y}년 {h}반기"),
+        "quarter": ("{q}분기", "{y}년 {q}분기"),
+        "month": ("{m}월", "{y}년 {m}월;{y}년 {m}월;{y}년 {m}월;{s}년 {m}월"),
+        "day": (
+            "{m}월 {d}일;{m}월 {d}일;{m}월 {d}일;{m}월{d}일;{m}/{d}",
+            "{y}년 {m}월 {d}일;{y}년 {m}월 {d}일;{y}-{m:02}-{d:02};{y}.{m}.{d}",
+        ),
+    },
+    {
+        "year": ("", "{y}"),
+        "half": ("H{half}", "H{half} {y}"),
+        "quarter": ("Q{q}", "Q{q} {y}"),
+        "month": ("{name}", "{name} {y}"),
+        "day": (
+            "{name} {d};{name} {d};{d} {name}",
+            "{name} {d}, {y};{d} {name} {y};{y}-{m:02}-{d:02}",
+        ),
+    },
+]
 
 
 def mention(text: str, among: Sequence[str], random: Random) -> str:
@@ -74,14 +97,9 @@ def _in_korean(value: float, random: Random) -> str:
             in_words = count % 1000 == 0 and (not name or random.random() < 0.6)
             parts.append((f"{count // 1000}천" if in_words else str(count)) + name)
     spelled = fill(" ;", random).join(parts)
-    is_one = re.fullmatch("1(만|천|천만)", spelled) and random.random() < 0.5
-    return (
-        spelled[1:]
-        if is_one
-        else spelled.replace("100만", fill("100만;백만", random))
-        if spelled == "100만"
-        else spelled
-    )
+    if re.fullmatch("1(만|천|천만)", spelled) and random.random() < 0.5:
+        return spelled[1:]
+    return fill("100만;백만", random) if spelled == "100만" else spelled
 
 
 def short_year(year: int) -> int:
@@ -103,31 +121,6 @@ def spell_period(date: Date, grain: str, has_year: bool, random: Random, english
         "name": random.choice([calendar.month_name] * 4 + [calendar.month_abbr])[month],
     }
     return fill(_PERIODS[english][grain][has_year], random, **names)
-
-
-# For Korean and English, each grain without its year and with it.
-_PERIODS = [
-    {
-        "year": ("", "{y}년;{y}년;{y}년;{y}년도;{s}년"),
-        "half": ("{h}반기", "{y}년 {h}반기"),
-        "quarter": ("{q}분기", "{y}년 {q}분기"),
-        "month": ("{m}월", "{y}년 {m}월;{y}년 {m}월;{y}년 {m}월;{s}년 {m}월"),
-        "day": (
-            "{m}월 {d}일;{m}월 {d}일;{m}월 {d}일;{m}월{d}일;{m}/{d}",
-            "{y}년 {m}월 {d}일;{y}년 {m}월 {d}일;{y}-{m:02}-{d:02};{y}.{m}.{d}",
-        ),
-    },
-    {
-        "year": ("", "{y}"),
-        "half": ("H{half}", "H{half} {y}"),
-        "quarter": ("Q{q}", "Q{q} {y}"),
-        "month": ("{name}", "{name} {y}"),
-        "day": (
-            "{name} {d};{name} {d};{d} {name}",
-            "{name} {d}, {y};{d} {name} {y};{y}-{m:02}-{d:02}",
-        ),
-    },
-]
 
 
 def plural(noun: str) -> str:

@@ -3,6 +3,12 @@
 Abstract examples (the files in `phrases/`) are filled in over invented office tables and real
 ones. A question that the table cannot answer gets the program that it would have if the table had
 the column, cell or period that it names.
+
+- `meanings` knows what a header means, and `topics` joins a table to the meanings of its columns.
+- `offices` and `matrices` invent topics, from `plans` of columns and from `axes`. `real` makes one
+  of a corpus's table. `ghosts` adds columns to ask for in vain.
+- `drafts` fills one abstract example in: `casting` chooses its columns and cells, and `roles/`
+  gives the words for them.
 """
 
 import re
@@ -25,8 +31,9 @@ from kqa_hf.training.table_practice.parser.offices import (
     invent_office_table,
     invent_panel,
 )
+from kqa_hf.training.table_practice.parser.real import real_topic
 from kqa_hf.training.table_practice.parser.roles import Unfit
-from kqa_hf.training.table_practice.parser.topics import Topic, real_topic
+from kqa_hf.training.table_practice.parser.topics import Topic
 from kqa_hf.training.table_practice.patterns import finish
 
 Corpus = Sequence[Mapping[str, Any]]

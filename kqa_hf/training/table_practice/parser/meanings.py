@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kqa_hf.tables.lexicon import families, key_of, read_toml, verbs_for
 from kqa_hf.tables.lexicon.inflection import conjugate
-from kqa_hf.training.table_practice.concepts import CONCEPTS, Concept
+from kqa_hf.training.table_practice.concepts import CONCEPTS, Concept, in_language, without_unit
 
 _DATA = read_toml(Path(__file__).with_name("meanings.toml"))
 _ACT = re.compile("|".join(_DATA["acts"].split()))
@@ -55,10 +55,13 @@ class Meaning(Concept):
     def names(self, english: bool) -> list[str]:
         return [name for name in (self.english if english else self.headers).split(";") if name]
 
+    def broader_words(self, english: bool) -> str:
+        return self.english_words if english else self.words
+
 
 def meanings_of(header: str) -> list[Meaning]:
     """The meanings of a header, the likeliest first."""
-    return _by_name().get(key_of(header.split("(")[0]), [])
+    return _by_name().get(key_of(without_unit(header)), [])
 
 
 @cache
@@ -80,12 +83,12 @@ def all_meanings() -> list[Meaning]:
             fields = inherited | {
                 "kind": family.kind,
                 "is_general": names is family.names[0],
-                "headers": ";".join(name for name in names if not name.isascii()),
-                "english": ";".join(filter(str.isascii, names)),
+                "headers": in_language(names, english=False),
+                "english": in_language(names, english=True),
                 "verbs": ";".join(verbs_for(names)),
                 "aliases": ";".join(verbs_for(names, "aliases")),
-                "words": ";".join(word for word in family.words if not word.isascii()),
-                "english_words": ";".join(filter(str.isascii, family.words)),
+                "words": in_language(family.words, english=False),
+                "english_words": in_language(family.words, english=True),
             }
             for header in names:
                 fields |= _DATA["meanings"].get(f"{name}:{header}", {})

@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 from kqa_hf.tables import Column, Table
 from kqa_hf.tables.lexicon import Closeness, find_terms, key_of, relatives, synonyms
 from kqa_hf.tables.values.dates import read_any_date
-from kqa_hf.training.table_practice.parser.meanings import IDIOMS, Meaning, meaning_of, meanings_of
+from kqa_hf.training.table_practice.concepts import without_unit
+from kqa_hf.training.table_practice.parser.meanings import IDIOMS, Meaning, meaning_of
 
 Sort = Literal["text", "measure", "rank", "serial", "date", "year", "month", "clock"]
 Layout = Literal[
@@ -18,11 +19,8 @@ Layout = Literal[
 ]
 
 TIMES = ("date", "year", "month")
-_GENERAL = {"amount", "fee", "quantity", "cases", "headcount", "date", "year", "person", "owner"}
-_GENERAL |= {"address", "area_name", "venue", "facility", "company"}
 _SUBJECT = re.compile("^(국어|영어|수학|과학|사회|Math|English|Science|History)")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d(?:년도?)?")
-_MARKS = ";총점;평균"
 _MONTH = re.compile(r"\d\d?월")
 _UNSPEAKABLE = re.compile(r"[=~|{}<>\n]")
 
@@ -54,6 +52,9 @@ class Field:
 
     def cell(self, row: int) -> str:
         return self.column.texts[row % len(self.column.texts)]
+
+    def cells_holding(self, part: str) -> int:
+        return sum(part in text for text in self.column.distinct)
 
     @cached_property
     def sort(self) -> Sort:
@@ -99,6 +100,8 @@ class Idiom(NamedTuple):
 
 @dataclass(eq=False)
 class Topic:
+    """A table, with its fields and the ghosts that it lacks."""
+
     table: Table
     layout: Layout
     english: bool  # the language of its questions
@@ -168,7 +171,7 @@ class Topic:
         for other in self.fields if among is None or meant.is_ghost else among:
             if other is meant or (other.labels and meant.labels):
                 continue
-            name = key_of(other.header.split("(")[0])
+            name = key_of(without_unit(other.header))
             is_alike = other.meaning.name == meant.meaning.name and own < Closeness.BROADER
             if key in name or name == key or closeness(words, other.header) >= bar or is_alike:
                 return False
@@ -188,72 +191,3 @@ def _keys(words: str) -> list[str]:
 
 def is_speakable(text: str) -> bool:
     return 0 < len(text) <= 40 and any(map(str.isalnum, text)) and not _UNSPEAKABLE.search(text)
-
-
-def field_of(column: Column) -> Field:
-    """A column of a real table, with the meaning that its header and its cells agree on."""
-    for meaning in meanings_of(column.name):
-        is_counted = meaning.is_measure or meaning.sequence or meaning.name == "rank"
-        if meaning.kind == "time" or is_counted == (column.kind == "number"):
-            return Field(column, meaning)
-    wh = {"number": "얼마;몇", "text": "무엇;뭐"}.get(column.kind, "언제")
-    return Field(column, Meaning(column.name, wh=wh, adds=True))
-
-
-def real_topic(table: Table, english: bool, hidden: int) -> Topic | None:
-    """A real table less one column and its last rows, which can then be asked for in vain."""
-    names = table.header
-    if len(set(map(key_of, names))) < len(names) or len(table) < 5:
-        return None
-    kept = [i for i, name in enumerate(names) if is_speakable(name) and i != hidden]
-    if len(kept) < 2:
-        return None
-    rows = [[row[i] for i in kept] for row in table.rows[:40]]
-    shown = Table([names[i] for i in kept], rows[:-2], table.title)
-    fields = list(map(field_of, shown.columns))
-    for index, known in enumerate(fields):
-        known.spare = [row[index] for row in rows[-2:]]
-
-    def names_rows(candidate: Field) -> float:
-        variety = len(candidate.column.distinct) / len(shown)
-        return variety * (candidate.sort == "text") + 0.3 * bool(candidate.meaning.nouns)
-
-    key = max(fields, key=lambda candidate: round(names_rows(candidate), 1))
-    topic = Topic(shown, "WIKI", english, fields, key if names_rows(key) > 0.8 else None)
-    topic.subject = " ".join(re.sub(r"\(.*?\)", "", table.title).split()[:3])
-    if hidden < len(names) and is_speakable(names[hidden]):
-        ghost = field_of(table.columns[hidden])
-        ghost.is_ghost = True
-        topic.ghosts = [ghost] * could_be_missed(topic, ghost)
-    return topic
-
-
-def could_be_missed(topic: Topic, ghost: Field) -> bool:
-    """Whether no column of the table could be taken for this one."""
-    name, meaning = ghost.header.split("(")[0].strip(), ghost.meaning
-    derived = ";".join(idiom.words for idiom in topic.idioms) + _MARKS * bool(topic.subjects)
-    if closeness(derived, name) == Closeness.SYNONYM:
-        return False
-    for other in topic.fields:
-        theirs = other.meaning
-        if key_of(other.header.split("(")[0]) in key_of(name) and not other.labels:
-            return False
-        if (
-            closeness(name, other.header) >= Closeness.BROADER
-            or theirs.headers == meaning.headers != ""
-        ):
-            return False
-        if meaning.kind == theirs.kind == "person" and not meaning.is_general:
-            if theirs.name == meaning.name == "customer":
-                return False
-        elif theirs.name == meaning.name:
-            if theirs.is_general or meaning.is_general or not meaning.apart:
-                return False
-        elif meaning.kind and theirs.kind == meaning.kind and _are_confused(meaning, theirs):
-            return False
-    return topic.lacks(name)
-
-
-def _are_confused(one: Meaning, other: Meaning) -> bool:
-    """Whether one of two columns of a kind is so general that it may stand for the other."""
-    return any(meaning.is_general and meaning.name in _GENERAL for meaning in (one, other))

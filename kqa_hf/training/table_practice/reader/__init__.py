@@ -2,6 +2,11 @@
 
 A few thousand questions by people cannot teach "latest" from "first", or that 얼마 asks for a
 단가. These can, and they are mixed with people's questions so that the wording stays natural.
+
+- `invented` makes tables, and `wording` knows how to speak of one.
+- `questions` asks in Korean about a list of things; `layouts` about other tables, and in English.
+- `variation` changes a person's question, and `unanswerable` takes a question's answer away.
+- This module mixes them.
 """
 
 import re
@@ -12,9 +17,9 @@ from typing import Any
 
 from kqa_hf.tables import Table
 from kqa_hf.training.table_practice.patterns import fill, finish
+from kqa_hf.training.table_practice.reader.examples import Example, Lookup, as_example
 from kqa_hf.training.table_practice.reader.invented import invent_list
 from kqa_hf.training.table_practice.reader.layouts import (
-    Asked,
     ask_in_english,
     ask_infobox,
     ask_match,
@@ -22,7 +27,7 @@ from kqa_hf.training.table_practice.reader.layouts import (
 )
 from kqa_hf.training.table_practice.reader.questions import ask
 from kqa_hf.training.table_practice.reader.unanswerable import ask_for_calculation, without_answer
-from kqa_hf.training.table_practice.reader.variation import Example, vary
+from kqa_hf.training.table_practice.reader.variation import vary
 from kqa_hf.training.table_practice.reader.wording import Wording
 
 Examples = Sequence[Mapping[str, Any]]
@@ -38,6 +43,8 @@ _SHARES = {
     "english": 0.08,
     "unanswerable": 0.1,
 }
+# Whose questions lose their answers. One named twice is twice as likely.
+_SPOILED = ("people", "people", "korean", "invented", "invented", "infobox", "matrix", "english")
 
 
 def practice_questions(
@@ -54,27 +61,21 @@ def practice_questions(
     random = Random(seed)
     korean_tables, english_tables = (_wordings(corpus, random) for corpus in (korean, english))
 
-    def on_korean_table() -> Asked:
-        words = random.choice(korean_tables)
-        question = ask(words)
-        if question and random.random() < 0.6:
-            question = (f"{_topic(words.table.title, random)} {question[0]}", *question[1:])
-        return question and (words.table, question)
+    def on_korean_table() -> Lookup | None:
+        lookup = ask(random.choice(korean_tables))
+        if lookup and random.random() < 0.6:
+            return _with_topic(lookup, lookup.table.title, random)
+        return lookup
 
-    def on_invented_table() -> Asked:
-        table, concepts = invent_list(random, english=random.random() < 0.08)
-        question = ask(Wording(table, random, concepts))
-        if question and random.random() < 0.15:
-            title = random.choice(korean_tables).table.title
-            question = (f"{_topic(title, random)} {question[0]}", *question[1:])
-        return question and (table, question)
+    def on_invented_table() -> Lookup | None:
+        lookup = ask(invent_list(random, english=random.random() < 0.08))
+        if lookup and random.random() < 0.15:
+            return _with_topic(lookup, random.choice(korean_tables).table.title, random)
+        return lookup
 
-    def on_english_table() -> Asked:
-        if english_tables and random.random() < 0.4:
-            words = random.choice(english_tables)
-        else:
-            table, concepts = invent_list(random, english=True)
-            words = Wording(table, random, concepts)
+    def on_english_table() -> Lookup | None:
+        is_real = english_tables and random.random() < 0.4
+        words = random.choice(english_tables) if is_real else invent_list(random, english=True)
         return ask_in_english(words)
 
     sources = {
@@ -87,24 +88,13 @@ def practice_questions(
         "english people": map(dict, _rounds(english, random)),
         "english": _written(on_english_table, random),
     }
-    answerable = (
-        "people",
-        "people",
-        "korean",
-        "invented",
-        "invented",
-        "infobox",
-        "matrix",
-        "english",
-    )
 
     def unanswerable() -> Iterator[Example]:
         while True:
             if random.random() < 0.25:
                 example = ask_for_calculation(random)
             else:
-                name = random.choice(answerable)
-                example = without_answer(next(sources[name]), random)
+                example = without_answer(next(sources[random.choice(_SPOILED)]), random)
             if example:
                 yield example | {"question": finish(example["question"], random)}
 
@@ -122,13 +112,7 @@ def practice_questions(
 def invented_questions(count: int, seed: int = 0) -> list[Example]:
     """Practice of every kind that needs no corpus: invented tables stand in for its tables."""
     random = Random(seed)
-
-    def on_invented_table() -> Asked:
-        table, concepts = invent_list(random, english=False)
-        question = ask(Wording(table, random, concepts))
-        return question and (table, question)
-
-    written = islice(_written(on_invented_table, random), max(count // 4, 20))
+    written = islice(_written(lambda: ask(invent_list(random)), random), max(count // 4, 20))
     corpus = [example | {"level": "5"} for example in written]  # Their answers may rest on order.
     return practice_questions(corpus, [], count, seed, people=0.1)
 
@@ -156,22 +140,16 @@ def _rounds(corpus: Examples, random: Random) -> Iterator[Mapping[str, Any]]:
         yield from random.sample(corpus, len(corpus))
 
 
-def _topic(title: str, random: Random) -> str:
+def _with_topic(lookup: Lookup, title: str, random: Random) -> Lookup:
     """People name the page's subject, which the table itself does not."""
     words = [word for word in title.split() if "(" not in word and ")" not in word]
-    topic = " ".join(words[: random.randint(1, 5)])
-    return fill("{t}[의|에서||<이>| 중| 중에서]", random, t=topic) if topic else ""
+    if topic := " ".join(words[: random.randint(1, 5)]):
+        topic = fill("{t}[의|에서||<이>| 중| 중에서]", random, t=topic)
+    return lookup._replace(text=f"{topic} {lookup.text}")
 
 
-def _written(write: Callable[[], Asked], random: Random) -> Iterator[Example]:
+def _written(write: Callable[[], Lookup | None], random: Random) -> Iterator[Example]:
     while True:
-        if (asked := write()) and any(map(str.isalnum, re.sub("<.>", "", asked[1][0]))):
-            table, (text, row, column) = asked
-            yield {
-                "question": finish(text, random) + random.choice(["?", "?", "?", ""]),
-                "title": table.title,
-                "header": table.header,
-                "rows": table.rows,
-                "answers": [table.rows[row][column]],
-                "coordinates": [[row, column]],
-            }
+        if (lookup := write()) and any(map(str.isalnum, re.sub("<.>", "", lookup.text))):
+            table, text, row, column = lookup
+            yield as_example(table, finish(text, random), random, (row, column))

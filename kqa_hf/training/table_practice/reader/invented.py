@@ -7,10 +7,12 @@ from random import Random
 from kqa_hf.tables import Table
 from kqa_hf.tables.lexicon import read_toml
 from kqa_hf.training.table_practice.cells import invent_column, total_of
-from kqa_hf.training.table_practice.concepts import CONCEPTS, Concept
+from kqa_hf.training.table_practice.concepts import CONCEPTS
 from kqa_hf.training.table_practice.patterns import fill
+from kqa_hf.training.table_practice.reader.wording import Wording
 
 _DOMAINS = read_toml(Path(__file__).with_name("domains.toml"))
+_LEADING = ("serial", "succession", "episode", "rank", "year", "code", "category")
 _UNITS = {
     "price": "원",
     "sales": "백만원",
@@ -31,10 +33,8 @@ _UNITS = {
 }
 
 
-def invent_list(
-    random: Random, english: bool = False, most_columns: int = 8
-) -> tuple[Table, list[Concept]]:
-    """A table with a row for each thing, and the concept of each column."""
+def invent_list(random: Random, english: bool = False, most_columns: int = 8) -> Wording:
+    """A table with a row for each thing."""
     first, *others = random.choice(_DOMAINS["lists"]).split()
     chosen = sorted(
         random.sample(range(len(others)), min(len(others), random.randint(2, most_columns - 1)))
@@ -43,9 +43,8 @@ def invent_list(
     concepts = [concept for concept in concepts if concept.english or not english]
     if random.random() < 0.2 and not any(concept.sequence for concept in concepts):
         concepts.append(CONCEPTS["serial"])
-    leading = ("serial", "succession", "episode", "rank", "year", "code", "category")
     if random.random() < 0.7:
-        concepts.sort(key=lambda concept: concept.name not in leading)
+        concepts.sort(key=lambda concept: concept.name not in _LEADING)
 
     header: list[str] = []
     for concept in concepts:
@@ -60,10 +59,10 @@ def invent_list(
     for name, cells in zip(header, columns, strict=True):
         if name.endswith(")"):  # The header gives the unit, so the cells do not.
             cells[:] = [re.sub(r"(?<=\d)[^\d,.].*", "", cell) for cell in cells]
-    return Table(header, zip(*columns, strict=True)), concepts
+    return Wording(Table(header, zip(*columns, strict=True)), random, concepts)
 
 
-def invent_matches(random: Random) -> tuple[Table, list[Concept]]:
+def invent_matches(random: Random) -> Wording:
     """A table with a row for each match of two teams."""
     home, away = fill("팀 1|팀 2;팀 1|팀 2;홈|원정;홈 팀|원정 팀", random).split("|")
     before, after = fill("|first_leg second_leg;date|venue;date|visitors;|date", random).split("|")
@@ -73,24 +72,12 @@ def invent_matches(random: Random) -> tuple[Table, list[Concept]]:
     height, teams = random.randint(4, 12), fill("@foreign;@country;@town FC", random)
     patterns = [teams if concept.name == "team" else concept.values for concept in concepts]
     columns = [invent_column(pattern, height, random) for pattern in patterns]
-    return Table(header, zip(*columns, strict=True)), concepts
+    return Wording(Table(header, zip(*columns, strict=True)), random, concepts)
 
 
 def invent_matrix(random: Random) -> Table:
     """A table of numbers whose columns are periods or groups."""
-    year = random.randint(2012, 2026)
-    axis = random.choice(
-        [
-            [f"{year - back}{suffix}" for back in range(random.randint(2, 6), -1, -1)]
-            for suffix in ("", "년")
-        ]
-        + [[f"{month}월" for month in range(1, random.choice([7, 7, 13]))]]
-        + [[f"{year + n // 4}년 {n % 4 + 1}분기" for n in range(random.randint(0, 3), 7)]]
-        + [random.choice(_DOMAINS["groups"]).split(";") for _ in range(4)]
-    )
-    if len(axis) <= 4 and not axis[0][0].isdigit() and random.random() < 0.6:
-        halves = random.choice(_DOMAINS["halves"]).split(";")
-        axis = [f"{half} {name}" for half in halves for name in axis]
+    axis = _axis(random)
     if random.random() < 0.4:
         corner = fill("구분;항목;;계정", random)
         names = random.choice(_DOMAINS["measures"]).split(";")
@@ -113,3 +100,20 @@ def invent_matrix(random: Random) -> Table:
         added = [fill(group.headers, random), *invent_column(group.values, len(rows), random)]
         lines = [[line[0], cell, *line[1:]] for line, cell in zip(lines, added, strict=True)]
     return Table(lines[0], lines[1:])
+
+
+def _axis(random: Random) -> list[str]:
+    """The headers of a matrix: years, months, quarters or groups."""
+    year = random.randint(2012, 2026)
+    axes = [
+        [f"{year - back}{suffix}" for back in range(random.randint(2, 6), -1, -1)]
+        for suffix in ("", "년")
+    ]
+    axes.append([f"{month}월" for month in range(1, random.choice([7, 7, 13]))])
+    axes.append([f"{year + n // 4}년 {n % 4 + 1}분기" for n in range(random.randint(0, 3), 7)])
+    axes += [random.choice(_DOMAINS["groups"]).split(";") for _ in range(4)]
+    axis = random.choice(axes)
+    if len(axis) <= 4 and not axis[0][0].isdigit() and random.random() < 0.6:
+        halves = random.choice(_DOMAINS["halves"]).split(";")
+        return [f"{half} {name}" for half in halves for name in axis]
+    return axis

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from kqa_hf.training.table_practice.patterns import fill
+from kqa_hf.training.table_practice.reader.examples import Lookup
 from kqa_hf.training.table_practice.reader.wording import FRAMES, Wording
 
-Question = tuple[str, int, int]  # the text, and the answer's row and column
 Subject = tuple[str, int]  # the words that pick a row, and that row
 
 _VERB = re.compile(r"\{v\}(?:에서|에|<이>|<을>|<와>) ([^{};]+)")
 _NOUNS = {"누구": "사람;분", "어디": "곳;데", "언제": "때;시기;해;날"}
 
 
-def ask(words: Wording) -> Question | None:
+def ask(words: Wording) -> Lookup | None:
     """Return a question, or None when the dice picked one that has no single answer."""
     if len(words.usable) < 2 or len(words.table) < 3:
         return None
@@ -25,9 +25,12 @@ def ask(words: Wording) -> Question | None:
         subject = _by_order(words, target)
     else:
         subject = _by_neighbour(words) if words.chance(0.03) else _by_values(words, target)
-    if subject is None or not words.table.rows[subject[1]][target].strip("-—? "):
+    if subject is None:
         return None
-    return ask_for(words, subject[0], target, target == words.key), subject[1], target
+    text, row = subject
+    if not words.table.rows[row][target].strip("-—? "):
+        return None
+    return Lookup(words.table, ask_for(words, text, target, target == words.key), row, target)
 
 
 def ask_for(words: Wording, subject: str, column: int, names_row: bool = False) -> str:
@@ -154,7 +157,6 @@ def _scope(words: Wording, taken: list[int]) -> tuple[str, list[int]]:
         row, group = words.random.randrange(len(table)), words.random.choice(groups)
         if table.rows[row][group]:
             among = fill("중;중에서;가운데", words.random)
-            return f"{words.clause(row, group)} {words.noun()} {among}", _matching(
-                words, row, [group]
-            )
+            scope = f"{words.clause(row, group)} {words.noun()} {among}"
+            return scope, _matching(words, row, [group])
     return "", list(range(len(table)))

@@ -6,8 +6,7 @@ from typing import Any
 
 from kqa_hf.training.table_practice.concepts import concepts_of
 from kqa_hf.training.table_practice.patterns import fill
-
-Example = dict[str, Any]
+from kqa_hf.training.table_practice.reader.examples import Example, answer_place
 
 
 def vary(example: Mapping[str, Any], random: Random) -> Example:
@@ -46,11 +45,10 @@ def _without_topic(question: str, example: Mapping[str, Any]) -> str:
 
 def _about_another_row(example: Mapping[str, Any], random: Random) -> Example:
     """Put another row's cells in place of those that the question quotes."""
-    rows, question, answer = example["rows"], example["question"], example["answers"][0]
-    places = [(row, row.index(answer)) for row in rows if answer in row]
-    if len(places) != 1:
+    if (place := answer_place(example)) is None:
         return {}
-    (row, target), other = places[0], random.choice(rows)
+    rows, question = example["rows"], example["question"]
+    row, target, other = rows[place[0]], place[1], random.choice(rows)
 
     def spoken(cell: str) -> str:
         return cell.split("(")[0].strip()

@@ -9,7 +9,7 @@ from kqa_hf.tables import Table
 from kqa_hf.tables.lexicon import read_toml
 from kqa_hf.tables.linking import ORDINALS
 from kqa_hf.tables.ordering import order_rows
-from kqa_hf.training.table_practice.concepts import Concept, concepts_of
+from kqa_hf.training.table_practice.concepts import Concept, concepts_of, without_unit
 from kqa_hf.training.table_practice.patterns import fill
 from kqa_hf.training.table_practice.spelling import mention
 
@@ -17,6 +17,7 @@ FRAMES = {
     name: ";".join(frames)
     for name, frames in read_toml(Path(__file__).with_name("frames.toml")).items()
 }
+_PLAIN_TIMES = ("year", "date", "term", "period", "lifetime", "born")
 _ORDERED_VALUES = re.compile(r"[\[|\]\-제]*(#|@count|@date|@year)")
 
 
@@ -53,7 +54,7 @@ class Wording:
             word = fill(concept.words, self.random)
             if word not in others:
                 return word
-        short = header.split("(")[0].strip()
+        short = without_unit(header).strip()
         if self.chance(0.12) and len(short) > 2:
             # People drop a word, or clip a compound: 판매관리비 is 판관비.
             clipped = short[::2] if len(short) == 5 and short.isalpha() else short[:-1]
@@ -63,18 +64,8 @@ class Wording:
     def act(self, column: int) -> str:
         """The deed that a column of dates records, as 취임 for 취임일자; blank if it names none."""
         name = re.sub(r" ?(일자|날짜|일|[연년]도|시기)?(\(.*)?$", "", self.table.header[column])
-        is_plain = self.concepts[column].name in (
-            "year",
-            "date",
-            "term",
-            "period",
-            "lifetime",
-            "born",
-        )
-        is_deed = (
-            self.ordering.dated[column] and not is_plain and re.fullmatch("[가-힣 ]{2,}", name)
-        )
-        return name if is_deed else ""
+        is_deed = self.ordering.dated[column] and self.concepts[column].name not in _PLAIN_TIMES
+        return name if is_deed and re.fullmatch("[가-힣 ]{2,}", name) else ""
 
     def mention(self, row: int, column: int) -> str:
         """A cell as a person would say it."""
@@ -82,7 +73,7 @@ class Wording:
 
     def noun(self) -> str:
         """What a row is."""
-        header = self.table.header[self.key].split("(")[0]
+        header = without_unit(self.table.header[self.key])
         return fill(self.concepts[self.key].nouns or "{h};{h};것", self.random, h=header)
 
     def clause(self, row: int, column: int) -> str:

@@ -32,16 +32,10 @@ class CellRole(Role):
     def name(self) -> str:
         """The text as a person would say it."""
         text, field, english = self.text, self.field, self.topic.english
-        if field.sort == "date" or (english and field.sort == "month"):
-            date = read_any_date(text, terse=True) if field.sort == "date" else None
-            if date and date.day and self._chance(0.85):
-                return spell_period(
-                    date,
-                    "day",
-                    len(field.years) > 1 or bool(date.year) and self._chance(0.3),
-                    self.random,
-                    english,
-                )
+        date = read_any_date(text, terse=True) if field.sort == "date" else None
+        if date and date.day and self._chance(0.85):
+            has_year = len(field.years) > 1 or (bool(date.year) and self._chance(0.3))
+            return spell_period(date, "day", has_year, self.random, english)
         if field.sort not in ("text", "year"):
             return text + self._unit()
         if self._chance(0.3):
@@ -53,13 +47,8 @@ class CellRole(Role):
         if text.isdigit() and field.meaning.name == "school_year":
             return text + field.header
         short = _SUFFIX.sub("", text)
-        if (
-            short != text
-            and self._chance(0.2)
-            and sum(short in t for t in field.column.distinct) <= 1
-        ):
-            is_shop = text.endswith("점")
-            return short + self._pick(";; 지점; 매장" if is_shop else "")
+        if short != text and self._chance(0.2) and field.cells_holding(short) <= 1:
+            return short + self._pick(";; 지점; 매장" if text.endswith("점") else "")
         said = mention(text, field.column.distinct, self.random)
         if field.meaning.kind == "person" and self._chance(0.2):
             said += self._pick(" 씨;님; 님;씨")
@@ -142,7 +131,7 @@ class CellRole(Role):
         need(words and " " in self.text and self.field.sort == "text" and self.row >= 0)
         word = self.random.choice(words)
         need(not self.topic.holders(word) and not self.field.is_ghost)
-        need(sum(word in text for text in self.field.column.distinct) > 1)
+        need(self.field.cells_holding(word) > 1)
         return Phrase(word, constant("match", f"{self.field.header}~{word}"))
 
     def plain(self) -> str:
@@ -198,7 +187,7 @@ class CellRole(Role):
             words += [
                 part
                 for part in parts_of(self.text)
-                if len(part) > 1 and sum(part in t for t in self.field.column.distinct) == 1
+                if len(part) > 1 and self.field.cells_holding(part) == 1
             ]
         is_flag = self.text in _YES | _NO
         return [

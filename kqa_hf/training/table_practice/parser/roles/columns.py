@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from kqa_hf.tables.lexicon.inflection import conjugate
+from kqa_hf.training.table_practice.concepts import without_unit
 from kqa_hf.training.table_practice.parser.meanings import IDLE_ACTS, act_in, finite, meanings_of
 from kqa_hf.training.table_practice.parser.roles.base import Role, need, only_if
 from kqa_hf.training.table_practice.parser.topics import TIMES, Field, constant
@@ -52,13 +53,13 @@ class ColumnRole(Role):
             is_said = self._chance(0.75) or not self.topic.series or not label
             need(words := f"{label} {self.what() if is_said else ''}".strip())
             return words
-        header = field.header.split("(")[0].strip() or field.header
+        header = without_unit(field.header).strip() or field.header
         chance = 0 if header.isascii() and not english else self.random.random()
         words = ""
         if chance < 0.24:
             words = ";".join(meaning.names(english))
         elif chance < 0.36 and not field.is_ghost:
-            words = meaning.english_words if english else meaning.words
+            words = meaning.broader_words(english)
         elif chance < 0.38 and not english and not field.is_ghost:
             words = meaning.unlisted
         elif chance < 0.41 and not field.is_ghost and meaning.is_measure:
@@ -84,7 +85,7 @@ class ColumnRole(Role):
         """What a matrix's figures are."""
         meaning, english = self.field.meaning, self.topic.english
         names = meaning.names(english)
-        words = meaning.english_words if english else meaning.words
+        words = meaning.broader_words(english)
         if words and self._chance(0.25):
             return self._pick(words)
         return self.random.choice(names[:1] * 2 + names or [""])

@@ -121,11 +121,9 @@ class MeasureRole(ColumnRole):
             half = (("오전", "오후"), ("am", "pm"))[english][hour >= 12]
             text = self._pick(said, h=hour, t=(hour - 1) % 12 + 1, half=half)
         else:
-            unit = self.spoken_unit()
-            unit = unit or "위" * (self.field.sort == "rank")
-            text = spell_amount(
-                round_limit(value, is_below, self.random), unit, self.random, english
-            )
+            unit = self.spoken_unit() or "위" * (self.field.sort == "rank")
+            limit = round_limit(value, is_below, self.random)
+            text = spell_amount(limit, unit, self.random, english)
         return Phrase(text, constant("number", text))
 
     def marked_floor(self) -> Phrase:

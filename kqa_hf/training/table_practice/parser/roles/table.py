@@ -9,19 +9,21 @@ from kqa_hf.training.table_practice.parser.meanings import IDLE_ACTS, IDLE_NOUNS
 from kqa_hf.training.table_practice.parser.plans import WHOLE
 from kqa_hf.training.table_practice.parser.roles.base import Role, need, only_if
 from kqa_hf.training.table_practice.parser.roles.columns import ColumnRole, counters_of
-from kqa_hf.training.table_practice.parser.topics import TIMES, Idiom, constant
+from kqa_hf.training.table_practice.parser.topics import TIMES, Field, Idiom, constant
 from kqa_hf.training.table_practice.spelling import plural
 
-_PERIOD_WORDS = {
-    "year": (
-        "연;연간 ",
-        "전년;전년도;전해;직전 연도",
-        "annual;yearly",
-        "previous year;year before",
-    ),
-    "month": ("월;한 달 ", "전월;전달;직전 달", "monthly", "previous month;month before"),
-    "quarter": ("분기;분기별 ", "전분기;직전 분기", "quarterly", "previous quarter"),
-    "date": ("일;하루 ", "전일;전날", "daily", "previous day;day before"),
+# For each grain, in Korean and in English.
+_PER_PERIOD = {
+    "year": ("연;연간 ", "annual;yearly"),
+    "month": ("월;한 달 ", "monthly"),
+    "quarter": ("분기;분기별 ", "quarterly"),
+    "date": ("일;하루 ", "daily"),
+}
+_LAST_PERIOD = {
+    "year": ("전년;전년도;전해;직전 연도", "previous year;year before"),
+    "month": ("전월;전달;직전 달", "previous month;month before"),
+    "quarter": ("전분기;직전 분기", "previous quarter"),
+    "date": ("전일;전날", "previous day;day before"),
 }
 
 
@@ -36,7 +38,7 @@ class TableRole(Role):
         if topic.nouns and (not key or topic.layout == "LEDGER" or self._chance(0.7)):
             return self._pick(topic.nouns)
         if key and (not topic.english or self._chance(0.8)):
-            return ColumnRole(topic, self.random, self.cast, key, 0).noun()
+            return self._column(key).noun()
         return self._pick("entry;row;one;item" if topic.english else "것;항목;건;경우;데이터")
 
     def verb(self) -> str:
@@ -67,9 +69,10 @@ class TableRole(Role):
     def _labelled(self, start: str) -> Phrase:
         found = [field for field in self.topic.fields if field.labels.startswith(start)]
         need(len(found) == 1)
-        return Phrase(
-            ColumnRole(self.topic, self.random, self.cast, found[0], 0).what(), found[0].code
-        )
+        return Phrase(self._column(found[0]).what(), found[0].code)
+
+    def _column(self, field: Field) -> ColumnRole:
+        return ColumnRole(self.topic, self.random, self.cast, field, 0)
 
     def revenue(self) -> Phrase:
         return self._row_named("매출액", "Revenue")
@@ -117,10 +120,7 @@ class TableRole(Role):
 
     def measure(self) -> str:
         """What a matrix's figures are, which often goes without saying."""
-        return self._figure().what() if self._chance(0.8) else ""
-
-    def _figure(self) -> "ColumnRole":
-        return ColumnRole(self.topic, self.random, self.cast, self.topic.series[0][0], 0)
+        return self._column(self.topic.series[0][0]).what() if self._chance(0.8) else ""
 
     def measure_word(self) -> str:
         return self.measure() or self._pick(
@@ -131,16 +131,16 @@ class TableRole(Role):
         return only_if(self.topic.layout in ("MATRIX", "TIMETABLE"))
 
     def per_period(self) -> str:
-        return self._period(0)
+        return self._period(_PER_PERIOD)
 
     def last_period(self) -> str:
-        return self._period(1)
+        return self._period(_LAST_PERIOD)
 
-    def _period(self, form: int) -> str:
+    def _period(self, words: dict[str, tuple[str, str]]) -> str:
         key = self.topic.key
         grain = key.sort if key and key.sort in TIMES else self.topic.axis_name.removesuffix("s")
-        need(grain in _PERIOD_WORDS)
-        return self._pick(_PERIOD_WORDS[grain][2 * self.topic.english + form])
+        need(grain in words)
+        return self._pick(words[grain][self.topic.english])
 
     def axis(self) -> str:
         return self._pick(self.topic.axis)

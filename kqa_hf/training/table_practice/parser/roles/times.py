@@ -58,7 +58,7 @@ class TimeRole(ColumnRole):
     def unit(self) -> Phrase:
         """달 or 해, as what the rows are grouped by."""
         need(self.field.sort == "date" and not self.field.is_ghost and self._date(self.row).day)
-        by_year = self._years() > 2 and self._chance(0.8)
+        by_year = len(self.field.years) > 2 and self._chance(0.8)
         words = (("달;달;월", "해;연도;년도"), ("month", "year"))[self.topic.english][by_year]
         name = f"{self.field.header} by {'year' if by_year else 'month'}"
         return Phrase(self._pick(words), constant("column", name))
@@ -73,7 +73,7 @@ class TimeRole(ColumnRole):
         own, other = (self._date(self.row), self._date(self.random.choice(self.topic.rows)))
         need(
             self.field.sort == "date"
-            and self._years() == 1
+            and len(self.field.years) == 1
             and (other.month or 0) > (own.month or 12)
         )
         text = self._spell(other, "month", False)
@@ -116,15 +116,12 @@ class TimeRole(ColumnRole):
 
     def _grain(self) -> str:
         date = self._date(self.row)
-        grains = ["year"] * (self._years() > 1) * 2 + ["month"] * bool(date.month)
+        grains = ["year"] * (len(self.field.years) > 1) * 2 + ["month"] * bool(date.month)
         need(grains := grains + ["day"] * bool(date.day))
         return self.random.choice(grains)
 
-    def _years(self) -> int:
-        return len(self.field.years)
-
     def _has_year(self) -> bool:
-        return self._years() > 1 or (self._years() == 1 and self._chance(0.3))
+        return len(self.field.years) > 1 or (len(self.field.years) == 1 and self._chance(0.3))
 
     def _spell(self, date: Date, grain: str, has_year: bool) -> str:
         need({"year": date.year, "day": date.day}.get(grain, date.month))
@@ -136,7 +133,7 @@ class TimeRole(ColumnRole):
         if self.is_absent:
             date, has_year = self._elsewhere(date, grain)
         elif grain == "year":
-            need(self._years() > 1 or self._chance(0.2))
+            need(len(self.field.years) > 1 or self._chance(0.2))
         elif grain == "month" and self._chance(0.15):
             has_year = False
         text = self._spell(date, grain, has_year)
