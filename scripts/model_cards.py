@@ -9,7 +9,7 @@ A card's one source is model_cards/NAME.md. Its text is written by hand; this sc
 import argparse
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,20 +19,10 @@ from transformers import AutoModel
 import kqa_hf
 from kqa_hf.bundled import bundled_names
 from kqa_hf.models.cards import DIGEST_KEY, weights_digest
-from kqa_hf.training import task_module
-from kqa_hf.training.table_question_answering import score
+from kqa_hf.training import evaluate
 
 ROOT = Path(__file__).parents[1]
 TABLES = "table-question-answering"
-
-
-def evaluate(dataset: str, split: str) -> dict[str, Any]:
-    """As `kqa evaluate` does."""
-    return task_module(None, dataset).evaluate(dataset, None, split, None)
-
-
-def evaluate_reader(dataset: str, split: str) -> dict[str, Any]:
-    return score(None, None, kqa_hf.load_dataset(dataset)[split], parser=False)
 
 
 class Evaluation(NamedTuple):
@@ -41,7 +31,7 @@ class Evaluation(NamedTuple):
     split: str
     title: str
     metrics: tuple[str, ...]
-    run: Callable[[str, str], dict[str, Any]] = evaluate
+    options: Mapping[str, Any] = {}  # for the pipeline
 
 
 KORWIKITQ = Evaluation(
@@ -55,7 +45,7 @@ NLVR = Evaluation(
 )
 BABI = Evaluation("story-question-answering", "babi", "test", "bAbI, 20 tasks, test", ("accuracy",))
 EVALUATIONS = {
-    "table": [KORWIKITQ._replace(run=evaluate_reader)],
+    "table": [KORWIKITQ._replace(options={"parser": False})],
     "table_programs": [KORWIKITQ, WTQ],
     "nlvr": [NLVR],
     "babi": [BABI],
@@ -67,7 +57,7 @@ def card_path(name: str) -> Path:
 
 
 def results_of(each: Evaluation) -> list[EvalResult]:
-    figures = each.run(each.dataset, each.split)
+    figures = evaluate(each.dataset, each.split, **each.options)
     return [
         EvalResult(
             task_type=each.task,

@@ -6,7 +6,7 @@ import sys
 from contextlib import redirect_stdout
 from tempfile import TemporaryDirectory
 
-from kqa_hf.training.weak_supervision_study import compare_supervision
+from kqa_hf.training.studies.weak_supervision import compare_supervision
 
 arguments = argparse.ArgumentParser(description=__doc__)
 arguments.add_argument("--sentences", type=int, default=2000)

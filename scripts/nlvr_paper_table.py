@@ -6,7 +6,7 @@ import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from kqa_hf.training.restriction_study import (
+from kqa_hf.training.studies.restriction import (
     VARIANTS,
     paper_run,
     restriction_report,

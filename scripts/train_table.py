@@ -22,7 +22,8 @@ from kqa_hf.training.calibration import calibrate_reader
 from kqa_hf.training.runs import Run
 from kqa_hf.training.table_checking import read_questions
 from kqa_hf.training.table_practice.reader import english_lookups, practice_questions
-from kqa_hf.training.table_question_answering import fit_reader, score, set_dropout, texts_of
+from kqa_hf.training.table_question_answering import TASK, score
+from kqa_hf.training.table_recipes import fit_reader, set_dropout, texts_of
 from kqa_hf.training.vocabulary import prune_encoder
 
 VOCABULARY, LAYERS, PRACTICE, MIN_SCORE = 28_000, 4, 80_000, 0.1
@@ -82,12 +83,15 @@ def main() -> None:
     processor.save_pretrained(folder / "bundled")
     print(
         "dev:",
-        json.dumps(score(folder / "bundled", None, korean["validation"], parser=False)),
+        json.dumps(
+            score(kqa_hf.pipeline(TASK, folder / "bundled", parser=False), korean["validation"])
+        ),
         flush=True,
     )
 
     learn_from_people(rest, folder / "check")
-    print("held-out tables:", json.dumps(score(folder / "check", None, held_out, parser=False)))
+    check = kqa_hf.pipeline(TASK, folder / "check", parser=False)
+    print("held-out tables:", json.dumps(score(check, held_out)))
 
 
 if __name__ == "__main__":

@@ -3,10 +3,8 @@
 import argparse
 
 from kqa_hf.cli.terminal import print_json
-from kqa_hf.training import task_module
+from kqa_hf.training import evaluate
 
 
 def run(args: argparse.Namespace) -> None:
-    task = task_module(args.task, args.dataset)
-    figures = task.evaluate(args.dataset, args.data_dir, args.split, args.model)
-    print_json(figures)
+    print_json(evaluate(args.dataset, args.split, args.data_dir, args.task, model=args.model))

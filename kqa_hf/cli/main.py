@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from kqa_hf import __version__
 from kqa_hf.errors import InputError
-from kqa_hf.training import TASKS
+from kqa_hf.pipelines import TASKS
 
 
 class _Parser(argparse.ArgumentParser):
@@ -67,7 +67,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_file(commands.add_parser("show", help="show how a file is read"))
 
     parse = commands.add_parser("parse", help="turn a sentence into a program, and run it")
-    parse.add_argument("sentence", metavar="SENTENCE")
+    parse.add_argument("sentence", type=_text, metavar="SENTENCE")
     parse.add_argument("--scene", metavar="FILE", help="an NLVR scene as JSON")
     parse.add_argument("--json", action="store_true", help="print one JSON object")
     _add_model(parse)
@@ -83,7 +83,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_dataset(train)
     train.add_argument("--output", required=True, help="a new folder for the model")
     train.add_argument("--encoder", help="start anew from this BERT- or XLM-R-style encoder")
-    train.add_argument("--configuration", help="start anew from a named configuration: paper")
+    train.add_argument("--configuration", help="start anew from this one, such as paper")
     train.add_argument("--template", help="the table prompt: 1 to 4, or your own")
     train.add_argument("--epochs", type=_positive(float))
     train.add_argument("--batch-size", type=_positive(int))

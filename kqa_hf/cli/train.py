@@ -15,7 +15,7 @@ def run(args: argparse.Namespace) -> None:
     settings = Run(**{field.name: getattr(args, field.name) for field in fields(Run)})
     figures = task_module(args.task, args.dataset).train(settings)
     if not distributed.is_initialized() or distributed.get_rank() == 0:
-        print_json(figures)
+        print_json({"model": settings.output} | figures)
     if distributed.is_initialized():
         # A process that exits while its model still holds the group often aborts.
         distributed.barrier()

@@ -11,7 +11,7 @@ from kqa_hf.languages.nlvr import read_scene
 from kqa_hf.languages.nlvr.labels import read_label
 from kqa_hf.loaders.archives import reading
 from kqa_hf.loaders.records import Record, read_records
-from kqa_hf.loaders.sources import Source, find_any, find_files
+from kqa_hf.loaders.sources import Source, find_any, find_files, local_folder
 
 _NLVR = "https://raw.githubusercontent.com/lil-lab/nlvr/18924841aa96d519cfb8584f0945350f07a6d860"
 SOURCES = {
@@ -63,6 +63,12 @@ def load_nlvr(data_dir: str | Path | None = None) -> DatasetDict:
     return DatasetDict(
         {split: Dataset.from_list(read_records(path, _line)) for split, path in files.items()}
     )
+
+
+def has_validation(data_dir: str | Path | None = None) -> bool:
+    """Whether the dev split can be had. A local folder may hold the abstract examples alone."""
+    folder = local_folder("nlvr", data_dir)
+    return folder is None or (folder / SOURCES["validation"].name).exists()
 
 
 def _line(record: Record) -> Record:

@@ -59,6 +59,11 @@ def load_processor(name: str | os.PathLike[str], **hub_options: Any) -> Any:
     return processor
 
 
+def load_together(model_class: type[PreTrainedModel], name: str) -> tuple[Any, Any]:
+    """Load a model and its processor."""
+    return load_model(model_class, name), load_processor(name)
+
+
 def processor_of(model: Any) -> Any:
     """The processor that a model was built with, or that was saved beside it."""
     if model.new_processor is not None:

@@ -7,7 +7,7 @@ from typing import Any
 from kqa_hf.bundled import checkpoint
 from kqa_hf.errors import InputError
 
-_PIPELINES = {
+TASKS = {
     "semantic-parsing": "semantic_parsing:SemanticParsingPipeline",
     "story-question-answering": "story_question_answering:StoryQuestionAnsweringPipeline",
     "table-question-answering": "table_question_answering:TableQuestionAnsweringPipeline",
@@ -24,9 +24,9 @@ def pipeline(task: str, model: Any = None, processor: Any = None, **options: Any
     """
     from kqa_hf.models.loading import HUB_OPTIONS, load_model, processor_of
 
-    if task not in _PIPELINES:
-        raise InputError(f"unknown task {task!r}; there are: {', '.join(_PIPELINES)}")
-    pipeline_class = resolve_name(f"kqa_hf.pipelines.{_PIPELINES[task]}")
+    if task not in TASKS:
+        raise InputError(f"unknown task {task!r}; there are: {', '.join(TASKS)}")
+    pipeline_class = resolve_name(f"kqa_hf.pipelines.{TASKS[task]}")
     if model is None:
         model = checkpoint(pipeline_class.bundled_model)
     loading = {key: options.pop(key) for key in options.keys() & {*HUB_OPTIONS, *_PLACEMENT}}

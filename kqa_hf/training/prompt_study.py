@@ -16,14 +16,10 @@ from kqa_hf.loaders import load_dataset
 from kqa_hf.loaders.splitting import split_by_table
 from kqa_hf.metrics.text_scores import character_f1, exact_match
 from kqa_hf.models.tapas_prompt.building import CONFIGURATIONS, new_table_model
+from kqa_hf.pipelines import pipeline
 from kqa_hf.training.runs import Run
-from kqa_hf.training.table_question_answering import (
-    best_guesses,
-    fit_reader,
-    pretrain,
-    set_dropout,
-    texts_of,
-)
+from kqa_hf.training.table_question_answering import TASK, best_guesses
+from kqa_hf.training.table_recipes import fit_reader, pretrain, set_dropout, texts_of
 from kqa_hf.training.vocabulary import prune_encoder
 
 _RESAMPLES = 2000
@@ -166,7 +162,8 @@ def _guesses(
         if not _is_trained(folder):
             model, processor = _new_model(study, encoder, **variant._asdict())
             fit_reader(model, processor, training, _run(study, folder))
-        record.write_text(json.dumps(best_guesses(folder, None, scored, parser=False)), "utf-8")
+        guesses = best_guesses(pipeline(TASK, folder, parser=False), scored)
+        record.write_text(json.dumps([guess["answer"] for guess in guesses]), "utf-8")
     return json.loads(record.read_text("utf-8"))
 
 

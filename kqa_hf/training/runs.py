@@ -3,13 +3,14 @@
 import json
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
+from tqdm.auto import tqdm
 from transformers import Trainer, TrainingArguments
 
 from kqa_hf.errors import InputError
@@ -33,6 +34,20 @@ class Run:
     learning_rate: float | None = None
     seed: int = 0
     hold_out: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.model and self.starts_anew:
+            raise InputError(
+                "give --model to fine-tune, or --configuration or --encoder to start anew, not both"
+            )
+
+    @property
+    def starts_anew(self) -> bool:
+        return bool(self.configuration or self.encoder)
+
+    def refuse_table_options(self) -> None:
+        if (self.encoder, self.template, self.hold_out) != (None, None, None):
+            raise InputError("--encoder, --template and --hold-out are for the table model")
 
     def claim_output(self) -> None:
         """Take the output folder, unless it holds anything but an unfinished start of this run."""
@@ -96,6 +111,10 @@ def fit(trainer: Trainer, run: Run, before_saving: Callable[[], Any] = lambda: N
         save_together(trainer.model, trainer.processing_class, run.output)
         shutil.rmtree(progress)
     trainer.accelerator.wait_for_everyone()
+
+
+def with_progress(rows: Iterable[Any], doing: str) -> Iterable[Any]:
+    return tqdm(rows, desc=doing, leave=False, delay=1)
 
 
 def _is_whole(checkpoint: Path) -> bool:

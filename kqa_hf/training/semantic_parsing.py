@@ -1,66 +1,69 @@
 """`kqa train` and `kqa evaluate` for the semantic parser."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
+
+from transformers import Trainer
 
 from kqa_hf.bundled import checkpoint
 from kqa_hf.errors import InputError, naming_example
 from kqa_hf.languages import builtin_language
-from kqa_hf.languages.nlvr import read_scene
-from kqa_hf.languages.nlvr.labels import read_label
-from kqa_hf.loaders import LOADERS, load_dataset
-from kqa_hf.loaders.nlvr import SOURCES
-from kqa_hf.loaders.records import read_records
-from kqa_hf.loaders.sources import local_folder
+from kqa_hf.loaders import LOADERS, load_dataset, nlvr, own_path
 from kqa_hf.metrics.base import percentage
 from kqa_hf.metrics.nlvr import accuracy_and_consistency
-from kqa_hf.models.loading import load_model, load_processor
+from kqa_hf.models.loading import load_together
 from kqa_hf.models.typed_seq2seq import TypedSeq2SeqParser
 from kqa_hf.models.typed_seq2seq.sampling import concrete_examples, read_examples
 from kqa_hf.pipelines import pipeline
 from kqa_hf.training.denotations import read_problems
-from kqa_hf.training.parser_recipes import CONFIGURATIONS, FINE_TUNING, Parser, Recipe
+from kqa_hf.training.parser_recipes import CONFIGURATIONS, FINE_TUNING
 from kqa_hf.training.runs import Run, fit
+from kqa_hf.training.splits import Splits, rows_of, score_trained
+
+TASK = "semantic-parsing"
 
 Row = Mapping[str, Any]
 
 
+def load(dataset: str, data_dir: str | None) -> Splits:
+    """A corpus, or a user's JSON Lines."""
+    if dataset in LOADERS:
+        return load_dataset(dataset, data_dir)
+    return {"train": nlvr.read_own_lines(own_path(dataset, data_dir))}
+
+
 def train(run: Run) -> dict[str, Any]:
-    """Train on programs, concrete or abstract, or on labels alone where the rows have none."""
-    if run.encoder or run.template:
-        raise InputError("--encoder and --template are for the table model, not the parser")
-    recipe = _recipe(run)
-    rows = _load_split(run.dataset, run.data_dir, "train")
-    fit(_trainer(recipe, rows, run), run)
-
-    figures: dict[str, Any] = {"examples": len(rows)}
-    if run.dataset not in LOADERS:
-        return figures | {"training_set": score(pipeline("semantic-parsing", run.output), rows)}
-    if _has_nlvr(run.data_dir):
-        figures |= evaluate("nlvr", run.data_dir, "validation", run.output)
-    return figures
-
-
-def evaluate(
-    dataset: str, data_dir: str | None, split: str | None, model: str | None
-) -> dict[str, Any]:
-    rows = _load_split(dataset, data_dir, split)
-    return score(pipeline("semantic-parsing", model), rows)
+    """Start anew on the abstract examples or with a configuration; otherwise fine-tune."""
+    run.refuse_table_options()
+    splits = load(run.dataset, run.data_dir)
+    rows = list(rows_of(splits, "train"))
+    if run.starts_anew or (run.dataset == "nlvr_abstract" and not run.model):
+        fit(_new_trainer(rows, run), run)
+    else:
+        fit(_fine_tuner(rows, run), run)
+    if run.dataset == "nlvr_abstract" and nlvr.has_validation(run.data_dir):
+        splits = load("nlvr", run.data_dir)
+    return {"examples": len(rows)} | score_trained(score, pipeline(TASK, run.output), splits)
 
 
 def score(parse: Any, rows: Iterable[Row]) -> dict[str, Any]:
     """Accuracy and consistency if the rows have labels; otherwise how many programs match."""
     rows = list(rows)
-    if all("label" in row for row in rows):
-        if parse.language is None or parse.language.needs_context:
-            for number, row in enumerate(rows, 1):
-                if row.get("scene") is None:
-                    raise InputError(f"example {number} has a label, but no 'scene' to run on")
-        found = [result["denotation"] for result in parse(rows)]
-        names = [row["identifier"] for row in rows if "identifier" in row]
-        return accuracy_and_consistency(found, [row["label"] for row in rows], names or None)
+    has_labels = all("label" in row for row in rows)
+    return _score_labels(parse, rows) if has_labels else _score_programs(parse, rows)
 
+
+def _score_labels(parse: Any, rows: list[Row]) -> dict[str, float]:
+    if parse.language is None or parse.language.needs_context:
+        for number, row in enumerate(rows, 1):
+            if row.get("scene") is None:
+                raise InputError(f"example {number} has a label, but no 'scene' to run on")
+    found = [result["denotation"] for result in parse(rows)]
+    names = [row["identifier"] for row in rows if "identifier" in row]
+    return accuracy_and_consistency(found, [row["label"] for row in rows], names or None)
+
+
+def _score_programs(parse: Any, rows: list[Row]) -> dict[str, float]:
     accepted: dict[str, set[str]] = {}
     inputs = []
     for index, sentence, program in concrete_examples(read_examples(rows, need_programs=True)):
@@ -72,55 +75,25 @@ def score(parse: Any, rows: Iterable[Row]) -> dict[str, Any]:
     return {"exact_match": percentage(lambda one, all_: one in all_, found, [*accepted.values()])}
 
 
-def _trainer(recipe: Recipe, rows: list[Row], run: Run) -> Any:
-    parser = _load_parser(run.model or checkpoint("nlvr")) if recipe is FINE_TUNING else None
-    if any(row.get("program") or row.get("programs") for row in rows):
-        return recipe.trainer(parser or recipe.start(rows, run.seed), rows, run)
-    language = builtin_language(parser[0].grammar.language) if parser else recipe.language
-    problems = read_problems(rows, language)
-    parser = parser or recipe.start_by_search(problems, language.grammar, run.seed)
+def _new_trainer(rows: list[Row], run: Run) -> Trainer:
+    name = run.configuration or "paper"
+    if name not in CONFIGURATIONS:
+        raise InputError(f"unknown configuration {name!r}; there are: {', '.join(CONFIGURATIONS)}")
+    recipe = CONFIGURATIONS[name]
+    if _has_programs(rows):
+        return recipe.trainer(recipe.start(rows, run.seed), rows, run)
+    problems = read_problems(rows, recipe.language)
+    parser = recipe.start_by_search(problems, recipe.language.grammar, run.seed)
     return recipe.denotation_trainer(parser, problems, run)
 
 
-def _has_nlvr(data_dir: str | None) -> bool:
-    """A local folder may hold the abstract examples alone."""
-    folder = local_folder("nlvr", data_dir)
-    return folder is None or (folder / SOURCES["validation"].name).exists()
+def _fine_tuner(rows: list[Row], run: Run) -> Trainer:
+    model, processor = load_together(TypedSeq2SeqParser, run.model or checkpoint("nlvr"))
+    if _has_programs(rows):
+        return FINE_TUNING.trainer((model, processor), rows, run)
+    problems = read_problems(rows, builtin_language(model.grammar.language))
+    return FINE_TUNING.denotation_trainer((model, processor), problems, run)
 
 
-def _recipe(run: Run) -> Recipe:
-    if run.configuration and run.model:
-        raise InputError("give --model to fine-tune, or --configuration to start anew, not both")
-    name = run.configuration or (
-        "paper" if run.dataset == "nlvr_abstract" and not run.model else ""
-    )
-    if name and name not in CONFIGURATIONS:
-        raise InputError(f"unknown configuration {name!r}; there are: {', '.join(CONFIGURATIONS)}")
-    return CONFIGURATIONS.get(name, FINE_TUNING)
-
-
-def _load_parser(name: str) -> Parser:
-    return load_model(TypedSeq2SeqParser, name), load_processor(name)
-
-
-def _load_split(dataset: str, data_dir: str | None, split: str | None) -> list[Row]:
-    if dataset not in LOADERS:
-        if split not in (None, "train"):
-            raise InputError(f"{dataset} is one file, so it has no split {split!r}")
-        return list(read_records(Path(data_dir or "").expanduser() / dataset, _user_row))
-    splits = load_dataset(dataset, data_dir)
-    split = split or ("validation" if "validation" in splits else next(iter(splits)))
-    if split not in splits:
-        raise InputError(f"{dataset} has no {split} split here, only: {', '.join(splits)}")
-    return list(splits[split])
-
-
-def _user_row(record: dict[str, Any]) -> Row:
-    """A user's line, which may also be written as NLVR's own are."""
-    if "sentence" not in record:
-        raise InputError("the key 'sentence' is missing")
-    if (scene := record.get("scene", record.get("structured_rep"))) is not None:
-        record["scene"] = read_scene(scene)
-    if "label" in record:
-        record["label"] = read_label(record["label"])
-    return record
+def _has_programs(rows: list[Row]) -> bool:
+    return any(row.get("program") or row.get("programs") for row in rows)

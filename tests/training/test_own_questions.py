@@ -72,7 +72,7 @@ def test_a_bad_sheet_names_its_row(folder, text, cause):
 
 
 @pytest.mark.parametrize("tables", [1, 2, 10])
-def test_about_a_fifth_is_held_out_and_none_of_it_is_trained_on(tables):
+def test_about_a_fifth_is_held_out_and_none_of_it_is_examples(tables):
     rows = [{"question": f"q{n // 2}", "rows": [[f"t{n * tables // 100}"]]} for n in range(100)]
     rest, held_out = hold_out(Dataset.from_list(rows), None, seed=0)
     assert (len(rest), len(held_out)) == (80, 20)
@@ -88,7 +88,7 @@ def test_kqa_train_gains_on_held_out_tables_of_a_new_domain(tmp_path, monkeypatc
     train = ["train", str(tmp_path / "plant" / "questions.csv"), "--output", str(output)]
     assert main([*train, "--epochs", "5"]) == 0
     figures = json.loads(capsys.readouterr().out)
-    assert (figures["trained_on"], figures["questions"]) == (120, 30)
+    assert (figures["examples"], figures["questions"]) == (120, 30)
     assert figures["exact_match"] >= figures["before"]["exact_match"] + 10
     bundled = AutoConfig.from_pretrained(kqa_hf.checkpoint("table")).calibration
     assert AutoConfig.from_pretrained(output).calibration not in (None, bundled)

@@ -14,9 +14,9 @@ from kqa_hf.languages.nlvr.examples import phrasebook, random_scene
 from kqa_hf.programs import Grammar
 from kqa_hf.training.denotations import read_problems
 from kqa_hf.training.parser_recipes import QUIET, SMALL, Recipe
-from kqa_hf.training.restriction_study import restriction_report, results_table
 from kqa_hf.training.runs import Run, fit
-from kqa_hf.training.weak_supervision_study import SCENES, common_grammar, labelled_sentences
+from kqa_hf.training.studies.restriction import restriction_report, results_table
+from kqa_hf.training.studies.weak_supervision import SCENES, common_grammar, labelled_sentences
 
 PROGRAMS = {
     f"{number} {color} things": f"(there_are (exactly {number}) ({color} all_items))"
@@ -51,8 +51,8 @@ def kqa(tmp_path, capsys):
 def test_training_on_concrete_programs_from_the_command_line(kqa, tmp_path):
     model = tmp_path / "model"
     kqa("train", CONCRETE, "--configuration", "small", "--epochs", 80, "--output", model)
-    assert kqa("evaluate", CONCRETE, "--model", model) == {"exact_match": 100}
-    assert kqa("evaluate", labelled(PROGRAMS, 3), "--model", model) == {"accuracy": 100}
+    assert kqa("evaluate", CONCRETE, "--model", model) == {"split": "train", "exact_match": 100}
+    assert kqa("evaluate", labelled(PROGRAMS, 3), "--model", model)["accuracy"] == 100
 
 
 def test_labels_alone_change_how_the_bundled_model_reads_a_phrase(kqa, tmp_path):
@@ -113,6 +113,8 @@ def test_a_stopped_run_on_abstract_examples_resumes_to_the_same_weights(tmp_path
         ([CONCRETE[0] | {"program": "(not 2)"}], ["--configuration", "small"], "example 1: arg"),
         (CONCRETE, ["--configuration", "huge"], "unknown configuration 'huge'"),
         (CONCRETE, ["--encoder", "bert"], "for the table model"),
+        (CONCRETE, ["--hold-out", "0.2"], "for the table model"),
+        (CONCRETE, ["--model", "mine", "--configuration", "small"], "not both"),
     ],
 )
 def test_bad_training_input_exits_2(kqa, tmp_path, rows, options, message):

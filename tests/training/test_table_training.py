@@ -141,7 +141,7 @@ def test_kqa_train_then_evaluate_on_a_users_file(tiny_encoders, tmp_path, capsys
     train = ["train", str(data), "--output", str(output), "--encoder", str(tiny_encoders["bert"])]
     train += ["--configuration", "paper", "--epochs", "8", "--learning-rate", "2e-3"]
     assert main(train) == 0
-    assert json.loads(capsys.readouterr().out) == {"model": str(output)}
+    assert json.loads(capsys.readouterr().out) == {"model": str(output), "examples": 96}
     assert main(["evaluate", str(data), "--model", str(output)]) == 0
     figures = json.loads(capsys.readouterr().out)
     assert figures["questions"] == 96

@@ -15,7 +15,7 @@ from kqa_hf.programs import Grammar, used_signatures
 from kqa_hf.training.denotations import read_problems
 from kqa_hf.training.parser_recipes import QUIET, SMALL
 from kqa_hf.training.runs import Run
-from kqa_hf.training.semantic_parsing import score
+from kqa_hf.training.semantic_parsing import TASK, score
 
 MAX_LENGTH = 10
 SCENES = 48
@@ -46,8 +46,8 @@ def compare_supervision(sentences: int, seed: int, folder: str) -> dict[str, Any
     found = used_signatures(grammar, [p.programs[0] for p in problems if p.programs])
     return {
         "tokens": len(grammar.actions),
-        "from programs": score(pipeline("semantic-parsing", *supervised), held_out),
-        "from denotations": score(pipeline("semantic-parsing", *weak), held_out),
+        "from programs": score(pipeline(TASK, *supervised), held_out),
+        "from denotations": score(pipeline(TASK, *weak), held_out),
         "solved by search": sum(bool(problem.programs) for problem in problems),
         "solved in the end": len(problems) - trainer.unsolved,
         "signatures": {

@@ -12,7 +12,7 @@ from kqa_hf.pipelines import pipeline
 from kqa_hf.programs import count_programs
 from kqa_hf.training.parser_recipes import CONFIGURATIONS, PAPER, QUIET
 from kqa_hf.training.runs import Run
-from kqa_hf.training.semantic_parsing import score
+from kqa_hf.training.semantic_parsing import TASK, score
 
 VARIANTS = ("paper-unrestricted", "paper")
 
@@ -28,7 +28,7 @@ def paper_run(
     with TemporaryDirectory() as folder:
         recipe.trainer(parser, rows, Run("nlvr_abstract", folder, seed=seed), **QUIET).train()
     figures = {"seconds": time.perf_counter() - started}
-    parse, data = pipeline("semantic-parsing", *parser), load_dataset("nlvr", data_dir)
+    parse, data = pipeline(TASK, *parser), load_dataset("nlvr", data_dir)
     for split in splits:
         figures |= {f"{split} {name}": value for name, value in score(parse, data[split]).items()}
     return figures
