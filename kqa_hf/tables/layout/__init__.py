@@ -1,16 +1,17 @@
-"""From a grid of text to the tables that a person sees in it."""
+"""From a grid of text to the tables that a person sees in it.
 
-from bisect import bisect_left
+`splitting` cuts a sheet into a `Block` for each table. A block is an `infobox`, or a `header` over
+a `body`; `captions` sorts the lines around it into title, unit and notes. All judge a cell by its
+shape (`shapes`). A line that belongs to no table becomes a note.
+"""
 
-from kqa_hf.errors import InputError
 from kqa_hf.tables.conventions import HANGUL
 from kqa_hf.tables.grid import Grid
 from kqa_hf.tables.layout.block import SAMPLED_ROWS, Block
 from kqa_hf.tables.layout.body import Body, read_body
-from kqa_hf.tables.layout.captions import Captions, is_aside, is_note, is_sentence, is_unit_line
-from kqa_hf.tables.layout.header import column_names, find_header, header_from
-from kqa_hf.tables.layout.infobox import Pair, find_pairs
-from kqa_hf.tables.layout.shapes import is_form_label
+from kqa_hf.tables.layout.captions import read_captions
+from kqa_hf.tables.layout.header import choose_header, column_names
+from kqa_hf.tables.layout.infobox import find_pairs, pairs_body
 from kqa_hf.tables.layout.splitting import split_tables
 from kqa_hf.tables.origin import Origin
 from kqa_hf.tables.table import Table
@@ -51,12 +52,12 @@ def _read_tables(block: Block, file: str, header_row: int | None) -> list[Table]
     def infobox(part: Block) -> list[Table]:
         if header_row is not None or not (pairs := find_pairs(part)):
             return []
-        body = _pairs_body(part, pairs, [names["label"], names["value"]])
+        body = pairs_body(part, pairs, [names["label"], names["value"]])
         return [_table(part, range(pairs[0][0], pairs[0][0]), body, file)]
 
     if tables := infobox(block):
         return tables
-    if (header := _header(block, header_row)) is None:
+    if (header := choose_header(block, header_row)) is None:
         return []
     body = read_body(block, header, column_names(block, header), names["section"])
     if not body.cells:
@@ -65,7 +66,7 @@ def _read_tables(block: Block, file: str, header_row: int | None) -> list[Table]
 
 
 def _table(block: Block, header: range, body: Body, file: str) -> Table:
-    captions = _captions(block, header.start, body.notes)
+    captions = read_captions(block, header.start, body.notes)
     origin = Origin(
         file,
         block.grid.sheet,
@@ -83,61 +84,3 @@ def _table(block: Block, header: range, body: Body, file: str) -> Table:
         origin=origin,
         hints=block.grid.hints,
     )
-
-
-def _header(block: Block, header_row: int | None) -> range | None:
-    if header_row is None:
-        return find_header(block) if max(block.counts, default=0) > 1 else _list_header(block)
-    if header_row == 0:
-        return range(0)
-    position = bisect_left(block.rows, header_row - 1)
-    if position == len(block):
-        return None
-    if block.rows[position] != header_row - 1:
-        raise InputError(f"row {header_row} is blank, so it cannot be the header")
-    return header_from(block, position)
-
-
-def _list_header(block: Block) -> range | None:
-    """The header of a single column, unless it is prose: a cover sheet, or a letter."""
-    lines = [block.texts(row)[0] for row in range(min(len(block), SAMPLED_ROWS))]
-    prose = 3 * sum(is_sentence(line) or is_note(line) for line in lines) >= len(lines)
-    if prose or len({block.filled(row)[0] for row in range(len(lines))}) > 1:
-        return None
-    top = int(len(lines) > 2 and block.follows_gap(1) and not block.follows_gap(2))
-    return range(top, top + 1)
-
-
-def _pairs_body(block: Block, pairs: list[Pair], header: list[str]) -> Body:
-    body = Body(header, columns=block.columns[:2])
-    for row, label, value in pairs:
-        texts = [" ".join(block.cells[row][c] for c in columns) for columns in (label, value)]
-        if not value and (is_note(texts[0]) or is_sentence(texts[0])) and block.counts[row] == 1:
-            body.notes.append(texts[0])
-            continue
-        for column, source in enumerate([label[-1], (value or label)[0]]):
-            body.moved[len(body.cells), column] = block.corner(row, source)
-        body.cells.append([texts[0].rstrip(" :"), texts[1]])
-        body.rows.append(block.rows[row])
-    return body
-
-
-def _captions(block: Block, header_start: int, notes: list[str]) -> Captions:
-    captions = Captions()
-    captions.add_title(block.grid.title)
-    captions.add_above(
-        line for line in block.grid.lead_in if is_unit_line(line) or not is_note(line)
-    )
-    for row in range(header_start):
-        texts = block.texts(row)
-        plain = list(dict.fromkeys(text for text in texts if not is_unit_line(text)))
-        captions.add_above(filter(is_unit_line, texts))
-        if len(plain) > 2 or (len(plain) == 2 and (captions.titles or is_form_label(plain[0]))):
-            captions.add_below(" ".join(plain))
-        elif any(map(is_aside, plain)):
-            captions.add_above(plain)
-        else:
-            captions.add_above([", ".join(plain)])
-    for note in notes:
-        captions.add_below(note)
-    return captions

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from kqa_hf.tables.layout.block import Block
-from kqa_hf.tables.layout.captions import is_aside, is_note, is_sentence, is_unit_caption
+from kqa_hf.tables.layout.captions import BULLETS, is_aside, is_note, is_sentence, is_unit_caption
 from kqa_hf.tables.layout.shapes import is_value
 from kqa_hf.tables.totals import is_grand_total_label, may_be_total_label
 
@@ -204,10 +204,8 @@ def _add_sections(body: Body, block: Block, kept: list[int], sections: set[int],
             continue
         cells = body.cells[index]
         closing = row == kept[-1] and is_grand_total_label(block.texts(row)[0])
-        label = (
-            "" if section is None or closing else block.texts(section)[0].strip(" ■□▣○●◎◆◇▶[]<>")
-        )
-        body.cells[index] = [*cells, label]
+        label = "" if section is None or closing else block.texts(section)[0]
+        body.cells[index] = [*cells, label.strip(f" {BULLETS}[]<>")]
         source = row if section is None else section
         body.moved[index, len(cells)] = block.corner(source, block.filled(source)[0])
         index += 1

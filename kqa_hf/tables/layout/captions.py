@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from kqa_hf.tables.layout.block import Block
+from kqa_hf.tables.layout.shapes import is_form_label
 from kqa_hf.tables.values.units import is_unit
 
 _UNIT = re.compile(
@@ -27,6 +29,7 @@ _NOTE = re.compile(
 _DETAIL = re.compile(r"[^:：\d]{1,20}[:：](?: |$|\d{4})|.*\d.* ?(?:기준|현재)\)?$")
 _SENTENCE = re.compile(r"(?:[다요음함임됨]|[a-z]{2})[.!]$|니다$")
 _LONGEST_TITLE = 100
+BULLETS = "■□▣○●◎◆◇▶"
 
 
 def is_note(text: str) -> bool:
@@ -75,7 +78,7 @@ class Captions:
     def add_title(self, text: str) -> None:
         title, unit = split_unit(text)
         self.unit = unit or self.unit
-        title = title.strip(" #■□▣○●◎◆◇▶")
+        title = title.strip(f" #{BULLETS}")
         if title and title not in self.titles:
             self.titles.append(title)
 
@@ -95,3 +98,25 @@ class Captions:
         if not self.unit and re.search(r"단 ?위|(?i:unit|\bin )", line):
             self.unit = split_unit(line)[1]
         self.notes.append(line)
+
+
+def read_captions(block: Block, header_start: int, notes: list[str]) -> Captions:
+    """What the document, the rows above the header and the notes below say of a table."""
+    captions = Captions()
+    captions.add_title(block.grid.title)
+    captions.add_above(
+        line for line in block.grid.lead_in if is_unit_line(line) or not is_note(line)
+    )
+    for row in range(header_start):
+        texts = block.texts(row)
+        plain = list(dict.fromkeys(text for text in texts if not is_unit_line(text)))
+        captions.add_above(filter(is_unit_line, texts))
+        if len(plain) > 2 or (len(plain) == 2 and (captions.titles or is_form_label(plain[0]))):
+            captions.add_below(" ".join(plain))
+        elif any(map(is_aside, plain)):
+            captions.add_above(plain)
+        else:
+            captions.add_above([", ".join(plain)])
+    for note in notes:
+        captions.add_below(note)
+    return captions

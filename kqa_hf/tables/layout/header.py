@@ -1,10 +1,12 @@
 """Which rows of a block are its header, and the column names that they spell together."""
 
 import re
+from bisect import bisect_left
 from itertools import pairwise
 
-from kqa_hf.tables.layout.block import Block
-from kqa_hf.tables.layout.captions import is_aside, is_sentence, is_unit_line
+from kqa_hf.errors import InputError
+from kqa_hf.tables.layout.block import SAMPLED_ROWS, Block
+from kqa_hf.tables.layout.captions import is_aside, is_note, is_sentence, is_unit_line
 from kqa_hf.tables.layout.shapes import (
     fitting_columns,
     is_common_name,
@@ -24,8 +26,31 @@ _PLACEHOLDER = re.compile(r"Unnamed: \d+(?:_level_\d+)?|[-=–—]+")
 _SPACED_OUT = re.compile(r"(?:[가-힣] )+[가-힣]")
 
 
-def find_header(block: Block) -> range | None:
+def choose_header(block: Block, header_row: int | None) -> range | None:
     """The header's rows: an empty range where the data has none, and None if there is no table."""
+    if header_row is None:
+        return _find_header(block) if max(block.counts, default=0) > 1 else _list_header(block)
+    if header_row == 0:
+        return range(0)
+    position = bisect_left(block.rows, header_row - 1)
+    if position == len(block):
+        return None
+    if block.rows[position] != header_row - 1:
+        raise InputError(f"row {header_row} is blank, so it cannot be the header")
+    return _header_from(block, position)
+
+
+def _list_header(block: Block) -> range | None:
+    """The header of a single column, unless it is prose: a cover sheet, or a letter."""
+    lines = [block.texts(row)[0] for row in range(min(len(block), SAMPLED_ROWS))]
+    prose = 3 * sum(is_sentence(line) or is_note(line) for line in lines) >= len(lines)
+    if prose or len({block.filled(row)[0] for row in range(len(lines))}) > 1:
+        return None
+    top = int(len(lines) > 2 and block.follows_gap(1) and not block.follows_gap(2))
+    return range(top, top + 1)
+
+
+def _find_header(block: Block) -> range | None:
     top = _first_full_row(block)
     if top is None:
         return None
@@ -47,7 +72,7 @@ def find_header(block: Block) -> range | None:
     return range(start, stop)
 
 
-def header_from(block: Block, row: int) -> range:
+def _header_from(block: Block, row: int) -> range:
     """The header that the user points at, with the rows that its cells are merged down into."""
     stop = row + 1
     while stop < len(block) and any(block.continues_above(stop, c) for c in block.filled(stop)):

@@ -4,6 +4,8 @@ from collections import Counter
 from itertools import groupby, zip_longest
 
 from kqa_hf.tables.layout.block import Block
+from kqa_hf.tables.layout.body import Body
+from kqa_hf.tables.layout.captions import is_note, is_sentence
 from kqa_hf.tables.layout.shapes import BLANK, is_common_name, is_form_label, is_value, shape
 
 _LONGEST_INFOBOX = 200
@@ -30,6 +32,20 @@ def find_pairs(block: Block) -> list[Pair] | None:
             own = _alternating(block, row, used)
             pairs += [(row, own[i : i + 1], own[i + 1 : i + 2]) for i in range(0, len(own), 2)]
     return [pair for pair in pairs if any(block.cells[pair[0]][c] for c in pair[1] + pair[2])]
+
+
+def pairs_body(block: Block, pairs: list[Pair], header: list[str]) -> Body:
+    body = Body(header, columns=block.columns[:2])
+    for row, label, value in pairs:
+        texts = [" ".join(block.cells[row][c] for c in columns) for columns in (label, value)]
+        if not value and (is_note(texts[0]) or is_sentence(texts[0])) and block.counts[row] == 1:
+            body.notes.append(texts[0])
+            continue
+        for column, source in enumerate([label[-1], (value or label)[0]]):
+            body.moved[len(body.cells), column] = block.corner(row, source)
+        body.cells.append([texts[0].rstrip(" :"), texts[1]])
+        body.rows.append(block.rows[row])
+    return body
 
 
 def _own_columns(block: Block, row: int, columns: list[int]) -> list[int]:

@@ -1,10 +1,15 @@
-"""One reader a format, each imported only when its format is read."""
+"""From a file's bytes to grids of text, with no guess at their layout.
+
+This module tells the format. Each format's module has `read(content) -> list[Grid]`, and is
+imported only when it is needed. The three kinds of workbook share `sheets` and `number_formats`.
+"""
 
 import re
 from importlib import import_module
 
 from kqa_hf.errors import InputError
 from kqa_hf.tables.grid import Grid
+from kqa_hf.tables.readers.refusals import locked
 
 _TEXT_FORMATS = {
     **dict.fromkeys([".csv", ".tsv"], "delimited"),
@@ -53,7 +58,7 @@ def _binary_format(data: bytes) -> str | None:
         return packed_format(data)
     if data.startswith((_OLE, b"HWP Document File")):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            raise InputError("the workbook is password-protected: save a copy without the password")
+            raise locked("workbook")
         if b"HWP Document File" in data and "Workbook".encode("utf-16-le") not in data:
             raise InputError("an old binary HWP file: in Hancom Office, save it as HWPX")
         return "xls"

@@ -1,8 +1,6 @@
 """What the zipped formats, XLSX and HWPX, have in common."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 from zipfile import ZipFile
 
@@ -10,17 +8,7 @@ from lxml import etree
 
 from kqa_hf.errors import InputError
 from kqa_hf.tables import limits
-
-
-@contextmanager
-def reporting_damage(what: str) -> Iterator[None]:
-    """Name a damaged file as the cause: format libraries fail on one with errors of any type."""
-    try:
-        yield
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:
-        raise InputError(f"the {what} is corrupt ({str(error) or type(error).__name__})") from error
+from kqa_hf.tables.readers.refusals import locked, reporting_damage
 
 
 def packed_format(data: bytes) -> str:
@@ -30,7 +18,7 @@ def packed_format(data: bytes) -> str:
     unpacked = sum(member.file_size for member in members)
     limits.check(unpacked, limits.UNPACKED_BYTES, "bytes when unpacked")
     if any(member.flag_bits & 1 for member in members):
-        raise InputError("the file is password-protected: save a copy without the password")
+        raise locked("file")
     names = [member.filename for member in members]
     if any(name.startswith("Contents/section") for name in names):
         return "hwpx"

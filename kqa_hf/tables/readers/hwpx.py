@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile
 
-from kqa_hf.errors import InputError
 from kqa_hf.tables import limits
 from kqa_hf.tables.cells import tidy
 from kqa_hf.tables.grid import Grid, Span, sparse_rows
-from kqa_hf.tables.readers.archives import parse_xml, reporting_damage
+from kqa_hf.tables.readers.archives import parse_xml
+from kqa_hf.tables.readers.refusals import locked, reporting_damage
 
 _SECTION = re.compile(r"Contents/section(\d+)\.xml")
 _MANIFEST = "META-INF/manifest.xml"
@@ -20,7 +20,7 @@ def read(data: bytes) -> list[Grid]:
     with reporting_damage("HWPX document"), ZipFile(io.BytesIO(data)) as archive:
         names = archive.namelist()
         if _MANIFEST in names and b"encryption-data" in archive.read(_MANIFEST):
-            raise InputError("the document is password-protected: save a copy without the password")
+            raise locked("document")
         sections = sorted((int(m[1]), m[0]) for m in map(_SECTION.fullmatch, names) if m)
         return [grid for _, name in sections for grid in _grids(parse_xml(archive.read(name)))]
 

@@ -11,7 +11,7 @@ from kqa_hf.tables.cells import cell_text, tidy
 from kqa_hf.tables.conventions import FileHints
 from kqa_hf.tables.grid import Grid
 from kqa_hf.tables.memory import from_memory
-from kqa_hf.tables.readers.archives import reporting_damage
+from kqa_hf.tables.readers.refusals import reporting_damage
 
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 

@@ -4,7 +4,8 @@ import datetime
 from typing import Any
 
 from kqa_hf.tables.grid import Grid, Span
-from kqa_hf.tables.readers.archives import parse_xml, reporting_damage
+from kqa_hf.tables.readers.archives import parse_xml
+from kqa_hf.tables.readers.refusals import reporting_damage
 from kqa_hf.tables.readers.sheets import Sheet
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"

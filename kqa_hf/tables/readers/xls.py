@@ -5,9 +5,8 @@ from typing import Any
 
 import xlrd
 
-from kqa_hf.errors import InputError
 from kqa_hf.tables.grid import Grid, Span
-from kqa_hf.tables.readers.archives import reporting_damage
+from kqa_hf.tables.readers.refusals import locked, reporting_damage
 from kqa_hf.tables.readers.sheets import LOCAL_FORMATS, Sheet
 
 
@@ -20,8 +19,7 @@ def read(data: bytes) -> list[Grid]:
         except xlrd.XLRDError as error:
             if "encrypted" not in str(error):
                 raise
-            message = "the workbook is password-protected: save a copy without the password"
-            raise InputError(message) from error
+            raise locked("workbook") from error
         codes = {key: form.format_str for key, form in book.format_map.items()} | LOCAL_FORMATS
         style_codes = [codes.get(style.format_key) or "" for style in book.xf_list]
         return [_grid(stored, style_codes, book.datemode == 1) for stored in book.sheets()]

@@ -17,7 +17,8 @@ from openpyxl.xml.constants import ARC_STYLE
 
 from kqa_hf.errors import InputError
 from kqa_hf.tables.grid import Grid, Span
-from kqa_hf.tables.readers.archives import parse_xml, reporting_damage
+from kqa_hf.tables.readers.archives import parse_xml
+from kqa_hf.tables.readers.refusals import reporting_damage
 from kqa_hf.tables.readers.sheets import LOCAL_FORMATS, Sheet
 
 
