@@ -9,6 +9,7 @@ import io
 import json
 import tarfile
 import tempfile
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -83,6 +84,11 @@ def merges_to(columns: list[tuple[str, ...]], copied: tuple[str, ...]) -> bool:
     return False
 
 
+def letters(text: str) -> str:
+    """Letters and digits alone, with raised digits as plain ones."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))
+
+
 def korquad2(data: Path) -> Outcomes:
     answers = json.loads((data / "korquad2" / "sample_prediction_2.0.json").read_bytes())
     for key, html in answers.items():
@@ -99,8 +105,8 @@ def korquad2(data: Path) -> Outcomes:
                 + [cell for row in table.rows for cell in row]
             )
             cells = {cell for grid in html_grids(html) for row in grid for cell in row}
-            letters = "".join(filter(str.isalnum, kept))
-            lost = [cell for cell in cells if "".join(filter(str.isalnum, cell)) not in letters]
+            read = letters(kept)
+            lost = [cell for cell in cells if letters(cell) not in read]
             yield "TEXT LOST" if lost else "read, with every cell's text", f"{key}: {lost[:2]}"
 
 

@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from kqa_hf.errors import InputError
+from kqa_hf.errors import InputError, naming
 from kqa_hf.tables import limits
 from kqa_hf.tables.cells import tidy
+from kqa_hf.tables.grid import Grid
 from kqa_hf.tables.layout import lay_out
 from kqa_hf.tables.memory import from_memory
 from kqa_hf.tables.readers import SUFFIXES, read_grids
@@ -90,34 +91,44 @@ def _collector_paused() -> Iterator[None]:
 @_collector_paused()
 def _read_file(path: Path | None, sheet: str | None, header_row: int | None) -> list[Table]:
     name = "standard input" if path is None else str(path)
-    try:
+    with naming(name):
         grids = read_grids(_read_bytes(path), path.suffix.lower() if path else "")
-        laid_out = [lay_out(grid, name, header_row) for grid in grids if sheet or not grid.hidden]
-        tables = _numbered([table for tables in laid_out for table in tables])
-        if not tables and header_row is None:
-            # A document's table of a single line, such as a quotation, is a row with no header.
-            drawn = [g for g in grids if not (g.free_form or g.named_columns or g.headings)]
-            tables = _numbered([table for grid in drawn for table in lay_out(grid, name, 0)])
-        if not tables:
-            raise InputError("no table found: a table needs a header and at least one row")
+        tables = _numbered(_laid_out(_wanted(grids, sheet), name, header_row))
         return tables if sheet is None else _chosen(tables, sheet)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
-    except OSError as error:
-        raise InputError(f"{name}: {error.strerror}") from error
 
 
 def _read_bytes(path: Path | None) -> bytes:
-    if path is None:
-        data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
-    else:
-        limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes")
-        with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)  # A pipe has no size.
+    try:
+        if path is None:
+            data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+        else:
+            limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes")
+            with path.open("rb") as file:
+                data = file.read(limits.FILE_BYTES + 1)  # A pipe has no size.
+    except OSError as error:
+        raise InputError(error.strerror) from error
     limits.check(len(data), limits.FILE_BYTES, "bytes")
     if not data.strip():
         raise InputError("the file is empty")
     return data
+
+
+def _wanted(grids: list[Grid], sheet: str | None) -> list[Grid]:
+    """A named sheet alone, since `header_row` may not suit the others."""
+    if not sheet:
+        return [grid for grid in grids if not grid.hidden]
+    return [grid for grid in grids if grid.sheet.casefold() == tidy(sheet).casefold()] or grids
+
+
+def _laid_out(grids: list[Grid], name: str, header_row: int | None) -> list[Table]:
+    tables = [table for grid in grids for table in lay_out(grid, name, header_row)]
+    if not tables and header_row is None:
+        # A document's table of a single line, such as a quotation, is a row with no header.
+        drawn = [g for g in grids if not (g.free_form or g.named_columns or g.headings)]
+        tables = [table for grid in drawn for table in lay_out(grid, name, 0)]
+    if not tables:
+        raise InputError("no table found: a table needs a header and at least one row")
+    return tables
 
 
 def _numbered(tables: list[Table]) -> list[Table]:

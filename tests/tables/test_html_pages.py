@@ -28,6 +28,27 @@ def test_text_is_what_a_browser_shows():
     assert html_grids(f"<table><form><tr><td>{cell}</td></tr></form></table>") == [[["a b cd<e>"]]]
 
 
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("1,234<sup>1)</sup>", "1,234¹)"),
+        ("<b>10</b><sup><a>3</a></sup>", "10³"),
+        ("5 m<sup>2</sup>", "5 m2"),
+        ("<del>9,000원</del><b>8,000원</b>", "8,000원"),
+        ("<s>9,000원</s>", "9,000원"),
+        ("<s>둔산</s> (폐점)", "둔산 (폐점)"),
+    ],
+)
+def test_raised_and_struck_digits_do_not_join_a_number(read, cell, text):
+    (table,) = read(SALES.replace("120", cell), "a.html")
+    assert table.rows[0][1] == text
+
+
+def test_a_raised_footnote_mark_leaves_the_value(read):
+    (table,) = read(SALES.replace("120", "120<sup>1)</sup>"), "a.html")
+    assert table.columns[1].values.tolist() == [120, 95]
+
+
 def test_a_footer_comes_last_and_a_span_stays_in_its_group():
     html = "<table><thead><tr><th rowspan=2>h<tfoot><tr><td>f<tbody><tr><td>b</table>"
     assert html_grids(html) == [[["h"], ["b"], ["f"]]]

@@ -55,6 +55,9 @@ def test_lines_above_the_header_change_nothing(read, clean, above):
         "\n\nNotes:\n1) Figures are provisional, and may change.",
         "\n- 이하 여백 -",
         "\nSource: internal reports",
+        "\nPrinted on 2 March 2024",
+        "\n자료: 통계청, 인구동향, 조사, 2024",
+        "\n출력일:,,20240302",
         "\n\n2024. 3. 2.\n가온시장",
         "\n위와 같이 보고합니다.",
     ],
@@ -113,6 +116,14 @@ SAME_TABLE = {
         "Site,Area (m²),Price (EUR)\nNord,12,300\nOst,15,410",
     ),
     "names written once": ("구,동,인구\n동부,솔내,10\n,달빛,20\n서부,여울,35\n,노을,40", GROUPS),
+    "numbers that name groups": (
+        "반,이름,점수\n1,가람,90\n,새별,80\n2,하늬,70\n,누리,60",
+        "반,이름,점수\n1,가람,90\n1,새별,80\n2,하늬,70\n2,누리,60",
+    ),
+    "names in two languages": (
+        "이름,국어,수학,영어\nName,Korean,Math,English\n가람,90,85,70\n새별,70,65,60",
+        "이름 Name,국어 Korean,수학 Math,영어 English\n가람,90,85,70\n새별,70,65,60",
+    ),
     "ditto marks": ("구,동,인구\n동부,솔내,10\n〃,달빛,20\n서부,여울,35\n〃,노을,40", GROUPS),
     "groups with totals": (
         "구,동,인구\n합계,,105\n동부,솔내,10\n,달빛,20\n,소계,30\n서부,여울,35\n,노을,40\n,소계,75",
@@ -178,6 +189,17 @@ def test_a_laid_out_table_reads_as_its_clean_copy(read, messy, clean):
         "제목,원제,권\n숲,Forest,1\n강,River,3\n,Hill,4\n,Sea,6\n밤,Night,7\n낮,Day,9",
         "맛,가격,친절\n만족,만족,만족\n보통,만족,불만",
         "번호,이름\n1,한가람",
+        # Rows that begin as notes do.
+        "Category,Units,Sales\nE-books,10,200\nAudio,5,90\nPrinted books,120,3000",
+        "Item,Owner,Status\nSlides,Ann,Done\nBudget,Bo,Open\nPrinted flyers,Cy,Open",
+        "Page,Views,Clicks\nPage 1,10,200\nPage 2,5,90",
+        "유형,건수,담당,비고\n환불,10,가람,\n배송,5,새별,\n문의,3,,",
+        "품목,단가,수량\n사과,10,20\n배,5,9\n※특가 감,3,4",
+        # A blank under an amount is no amount.
+        "번호,입금,출금,잔액,적요\n1,100,,100,가\n2,,30,70,나\n3,50,,120,다\n4,,20,100,라",
+        "할인,품목,금액\n10%,가,100\n,나,200\n20%,다,300\n,라,400",
+        "이름,국어,수학,영어\n한가람,결시,면제,미응시\n윤새별,90,85,70\n도하늬,70,65,60",
+        "번호,의견을 적어 주세요.\n1,방이 깨끗했습니다.\n2,직원이 친절합니다.",
         "구분,2023,2024\n매출,120,150\n이익률,8.5%,9.1%\n직원,12명,15명",
     ],
 )

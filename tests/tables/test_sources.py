@@ -123,8 +123,10 @@ def test_a_folder_gives_every_table_and_reports_what_it_skips(tmp_path, caplog):
     ]:
         (tmp_path / name).write_text(CSV, encoding="utf-8")
     (tmp_path / "broken.json").write_text("[{")
+    (tmp_path / "calc.ods").write_bytes(zipped({"content.xml": "<a/>"}))
     assert [table.name for table in as_tables(tmp_path)] == ["매출.CSV", "b.csv"]
-    assert ["broken.json" in message for message in caplog.messages] == [True]
+    broken, unread = caplog.messages
+    assert "broken.json" in broken and "calc.ods" in unread
     (tmp_path / "empty").mkdir()
     with pytest.raises(InputError, match="no table found"):
         as_tables(tmp_path / "empty")

@@ -67,6 +67,33 @@ def test_a_stray_quote_swallows_no_row(read):
     assert table.rows == [['"Big pipe', "5"], ["valve", "3"], ['"Nut" M4', "2"]]
 
 
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("품명,단가,수량\n사과,1,200,3\n배,900,5\n", 2),
+        ("품명,단가,수량\n사과,1,200.50,3\n감,2,300,4\n", 2),
+        ("비품, 2024년\n품명,단가,수량\n배,900,5\n사과,1,200,3\n", 4),
+        ("품명,단가,수량\n사과,1,200,3\n배,900,5\n감,800,5,특가\n", 2),
+        ("name,city,amount\nAnn,Lyon,5\nSmith, John,Paris,7\n", 3),
+    ],
+)
+def test_a_row_that_a_comma_has_shifted_is_refused(read, text, row):
+    with pytest.raises(InputError, match=f"row {row} has 4 cells under a header of 3"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("이름,점수\n가람,90,재시험\n새별,80\n", [["가람", "90", "재시험"], ["새별", "80", ""]]),
+        ("품명,수량,단가\n사과,12,300,\n배,5,900,\n", [["사과", "12", "300"], ["배", "5", "900"]]),
+        ("이름,점수\n가람,90\n새별,80\n\n품명,수량,단가\n사과,12,300\n", [["사과", "12", "300"]]),
+    ],
+)
+def test_a_longer_row_need_not_be_shifted(read, text, rows):
+    assert read(text)[-1].rows == rows
+
+
 _CELLS = st.text('ab가 ,;"\n1', max_size=6)
 
 
@@ -104,12 +131,18 @@ def test_markdown(read, text):
     assert tables[0].title == "비품"
 
 
+def test_markdown_runs_no_numbers_together(read):
+    (table,) = read("|규격|값|\n|-|-|\n|10*20*30|~~90~~80|\n|`2*3`|*70*|", "a.md")
+    assert table.rows == [["10*20*30", "80"], ["2*3", "70"]]
+
+
 @pytest.mark.parametrize(
     "text",
     [
         json.dumps(RECORDS),
         "\n".join(map(json.dumps, RECORDS)),
         json.dumps({"response": {"header": {"code": "00"}, "body": {"items": RECORDS}}}),
+        json.dumps({"ok": True, "items": [RECORDS[0], None, RECORDS[1]]}),
         json.dumps([HEADER, *ROWS]),
         *(pd.DataFrame(RECORDS).to_json(orient=orient) for orient in ("columns", "split")),
         json.dumps(pd.DataFrame(RECORDS).to_dict("list")),
@@ -118,6 +151,13 @@ def test_markdown(read, text):
 @pytest.mark.parametrize("name", ["a.json", "download"])
 def test_json(read, text, name):
     assert content(read(text, name)) == [HEADER, *ROWS]
+
+
+def test_json_keeps_the_labels_of_its_rows(read):
+    frame = pd.DataFrame({"인구": [9, 3]}, index=["서울", "부산"])
+    assert read(frame.to_json(orient="split"), "a.json")[0].rows == [["9", "서울"], ["3", "부산"]]
+    keyed = json.dumps({"서울": {"인구": 9, "면적": 605}, "부산": {"인구": 3}})
+    assert read(keyed, "a.json")[0].rows == [["서울", "9", "605"], ["부산", "3", ""]]
 
 
 def test_json_values_and_nested_objects(read):
@@ -132,11 +172,6 @@ def test_json_values_and_nested_objects(read):
 @pytest.mark.parametrize(
     ("text", "name", "cause"),
     [
-        (
-            "품명,단가,수량\n사과,1,200,3\n배,900,5\n",
-            "a.csv",
-            "row 2 has 4 cells under a header of 3",
-        ),
         ('a,b\n"x,1,2\ny,2\n', "a.csv", "line 2 opens a quote"),
         ("| a | b |\n|--|--|\n| x | y | z |\n", "a.md", "row of .x. has 3 cells"),
         ('[{"a": 1},\n{"a": ]', "a.json", "not valid JSON at line 2"),

@@ -108,6 +108,17 @@ def test_sheets(read):
         names(sheet="2025")
 
 
+def test_header_row_is_for_the_named_sheet_alone(read):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A3"] = "표지", "2024년"
+    sheet = book.create_sheet("매출")
+    for row in (["현황"], ["지점", "매출"], ["강남", 120]):
+        sheet.append(row)
+    assert read(saved(book), "a.xlsx", sheet="매출", header_row=2)[0].rows == [["강남", "120"]]
+    with pytest.raises(InputError, match="row 2 of sheet 'Sheet' is blank"):
+        read(saved(book), "a.xlsx", header_row=2)
+
+
 def test_excel_2003_xml(read):
     namespace = "urn:schemas-microsoft-com:office:spreadsheet"
     text = (
@@ -119,7 +130,11 @@ def test_excel_2003_xml(read):
         '<Row ss:Index="3"><Cell><Data>지역</Data></Cell><Cell><Data>비율</Data></Cell></Row><Row>'
         "<Cell><Data>동부</Data></Cell>"
         '<Cell ss:StyleID="p"><Data ss:Type="Number">0.5</Data></Cell>'
-        "</Row></Table></Worksheet></Workbook>"
+        "</Row></Table></Worksheet>"
+        '<Worksheet ss:Name="초안"><Table><Row><Cell><Data>확정</Data></Cell></Row>'
+        '<Row><Cell><Data ss:Type="Boolean">0</Data></Cell></Row></Table>'
+        '<WorksheetOptions xmlns="urn:schemas-microsoft-com:office:excel">'
+        "<Visible>SheetHidden</Visible></WorksheetOptions></Worksheet></Workbook>"
     )
     (table,) = read(text.encode("cp949"), "a.xls")
     assert (table.title, table.header, table.rows) == (
@@ -128,6 +143,7 @@ def test_excel_2003_xml(read):
         [["동부", "50.00%"]],
     )
     assert table.locate(0, 1)[1:] == ("통계", 4, 2)
+    assert read(text, "a.xls", sheet="초안")[0].rows == [["FALSE"]]
 
 
 @pytest.mark.parametrize(

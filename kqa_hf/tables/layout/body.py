@@ -1,14 +1,17 @@
 """The rows under a header, put as a clean copy of the table would have them."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from kqa_hf.tables.layout.block import Block
+from kqa_hf.tables.layout.block import SAMPLED_ROWS, Block
 from kqa_hf.tables.layout.captions import BULLETS, is_aside, is_note, is_sentence, is_unit_caption
-from kqa_hf.tables.layout.shapes import is_value
+from kqa_hf.tables.layout.shapes import NUMBER, fitting_columns, is_value, shape, value_columns
 from kqa_hf.tables.totals import is_grand_total_label, may_be_total_label
 
 _DITTO = frozenset(["〃", '"', "″", "“", "”", "''"])
+# The shape of a bare number or an amount. 20대 and 3학년 are names.
+_AMOUNT = re.compile(rf"{NUMBER}(?:[ -~€£¥₩]*|[원개명건])")
 
 
 @dataclass
@@ -70,7 +73,7 @@ def _footer_start(block: Block, first: int) -> int:
     for row in reversed(range(first, len(block))):
         texts = block.texts(row)
         if len(texts) > 1:
-            if not _is_note_row(block, row):
+            if _has_figures(block, row, first) or not _is_note_row(block, row):
                 break
         elif is_value(texts[0]) and block.filled(row)[0] > 0 and not block.follows_gap(row):
             break  # A sum without a label.
@@ -78,6 +81,13 @@ def _footer_start(block: Block, first: int) -> int:
             continue
         start = row
     return start
+
+
+def _has_figures(block: Block, row: int, first: int) -> bool:
+    """`Page 2` and `문의` begin notes too, but a note has no figures in the table's columns."""
+    above = block.cells[max(first, row - SAMPLED_ROWS) : row] or [block.cells[row]]
+    is_labelled = any(colon in block.texts(row)[0] for colon in ":：")
+    return not is_labelled and bool(fitting_columns(block.cells[row], value_columns(above)))
 
 
 def _is_note_row(block: Block, row: int) -> bool:
@@ -190,9 +200,19 @@ def _is_grouped(texts: list[str]) -> bool:
         return False
     if len(names) > 2 and len(texts) - len(names) == 1:
         return False
+    if _are_amounts(names[:SAMPLED_ROWS]):
+        return False
     # A name written twice running shows that a blank means something else.
     restated = any(a == b and not may_be_total_label(a) for a, b in pairwise(names))
     return not restated and any(map(str.isalnum, "".join(names[:50])))
+
+
+def _are_amounts(texts: list[str]) -> bool:
+    """Numbers name groups only where they count, as classes and order numbers do."""
+    if not any(_AMOUNT.fullmatch(shape(text)) for text in texts) or not all(map(is_value, texts)):
+        return False
+    counts = [int(text) for text in texts if text.isdecimal()]
+    return not any(abs(a - b) == 1 for a, b in pairwise(counts))
 
 
 def _add_sections(body: Body, block: Block, kept: list[int], sections: set[int], name: str) -> None:

@@ -23,7 +23,8 @@ _NOTE = re.compile(
     r"|[(\[<○ㅇ·-]? ?(?:자 ?료(?: ?출처|원)?|출 ?처|참 ?고|비 ?고|주석"
     r"|기준일자?|작성(?:자|일자?|부서)?|출력일[시자]?|문의"
     r"|(?:data )?sources?|notes?|quelle|stand|hinweis|anmerkung|fuente|fonte|bron) ?(?:[:：)\]]|$)"
-    r"|(?:page|seite) \d|(?:generated|exported|printed|prepared|last updated|as of)\b",
+    r"|(?:page|seite) \d|(?:last updated|as of)\b"
+    r"|(?:generated|exported|printed|prepared)(?: ?(?:[:\d]|$)| (?:at|by|for|from|in|on|with)\b)",
     re.IGNORECASE,
 )
 _DETAIL = re.compile(r"[^:：\d]{1,20}[:：](?: |$|\d{4})|.*\d.* ?(?:기준|현재)\)?$")

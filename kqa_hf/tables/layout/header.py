@@ -5,6 +5,7 @@ from bisect import bisect_left
 from itertools import pairwise
 
 from kqa_hf.errors import InputError
+from kqa_hf.tables.conventions import HANGUL
 from kqa_hf.tables.layout.block import SAMPLED_ROWS, Block
 from kqa_hf.tables.layout.captions import is_aside, is_note, is_sentence, is_unit_line
 from kqa_hf.tables.layout.shapes import (
@@ -36,7 +37,8 @@ def choose_header(block: Block, header_row: int | None) -> range | None:
     if position == len(block):
         return None
     if block.rows[position] != header_row - 1:
-        raise InputError(f"row {header_row} is blank, so it cannot be the header")
+        sheet = f" of sheet {block.grid.sheet!r}" * bool(block.grid.sheet)
+        raise InputError(f"row {header_row}{sheet} is blank, so it cannot be the header")
     return _header_from(block, position)
 
 
@@ -55,9 +57,11 @@ def _find_header(block: Block) -> range | None:
     if top is None:
         return None
     opening = range(top, min(top + _DEEPEST_HEADER, len(block)))
-    if not block.is_heading_row(top) and all(is_sentence(block.texts(row)[-1]) for row in opening):
+    below, unmarked = block.sample_below(top), not block.is_heading_row(top)
+    wordy = all(is_sentence(block.texts(row)[-1]) for row in opening) and not value_columns(below)
+    if unmarked and wordy:
         return None  # Prose that its commas have cut up.
-    if not block.is_heading_row(top) and is_data(block.cells[top], block.sample_below(top)):
+    if unmarked and is_data(block.cells[top], below):
         sparse_header = (
             top > 0 and block.counts[top - 1] > 1 and not _is_caption_row(block, top - 1)
         )
@@ -223,6 +227,7 @@ def _is_subheader(block: Block, row: int) -> bool:
         return grouped or not fits
     if grouped:
         return bool(named) or (unlabelled and bool(upper[first] and below and below[0][first]))
-    # A second line of names, in English say: every value column has a word of its own.
+    # The names again in another language: every value column has a word of its own.
     words = {cells[column] for column in named if not is_value(cells[column])}
-    return len(words) == len(usual) > 2 and all(cells[first:])
+    translated = len({bool(HANGUL.search("".join(line))) for line in (upper, cells)}) == 2
+    return translated and len(words) == len(usual) > 2 and all(cells[first:])

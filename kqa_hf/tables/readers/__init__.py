@@ -17,7 +17,8 @@ _TEXT_FORMATS = {
     **dict.fromkeys([".md", ".markdown"], "markdown"),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json_records"),
 }
-_BINARY_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".hwpx", ".hwp", ".parquet")
+# The last three are refused, which tells the user of a folder that their tables are missing.
+_BINARY_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".hwpx", ".parquet", ".hwp", ".ods", ".xlsb")
 SUFFIXES = (*_TEXT_FORMATS, ".txt", *_BINARY_SUFFIXES)
 
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"

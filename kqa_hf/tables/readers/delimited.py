@@ -11,13 +11,13 @@ from kqa_hf.tables import limits
 from kqa_hf.tables.cells import tidy
 from kqa_hf.tables.conventions import FileHints
 from kqa_hf.tables.grid import Grid
+from kqa_hf.tables.readers.shifted_rows import refuse_shifted_rows
 
 _DELIMITERS = "\t;|,"
 _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 # What a cell would not hold, had the right delimiter been chosen.
 _STRAY_DELIMITER = re.compile(r'[\t|]|;(?! )|(?<!\d),(?! )|,(?![\d ])|[,;] ?"|"[,;]')
 _QUOTED = re.compile(r'(?<![^\t;|, \n])"(?:[^"]|"")*"')
-_THOUSANDS = re.compile(r"(?:^|(?<=,))[^\d,]?\d{1,3}(?:,\d{3}[^\d,]?)+(?=,|$)")
 _SNIFFED_CHARACTERS = 30_000
 
 
@@ -30,7 +30,7 @@ def read(text: str) -> list[Grid]:
     if declared:
         rows[0] = []
     if delimiter == ",":
-        _check_unquoted_thousands(rows)
+        refuse_shifted_rows(rows)
     # Frequent cells also come to share one string.
     shown = lru_cache(maxsize=2**13)(_shown if '="' in text else tidy)
     for row in rows:
@@ -95,15 +95,3 @@ def _loose_record(line: str, delimiter: str, width: int | None, number: int) -> 
     if line.count('"') % 2 and width not in (None, len(cells)):
         raise InputError(f"line {number} opens a quote that is never closed")
     return [quoted.replace('""', '"') or plain for quoted, plain in cells]
-
-
-def _check_unquoted_thousands(rows: list[list[str]]) -> None:
-    """Refuse rows typed as `사과,1,200` under a header of two: their cells would all shift."""
-    header = next((row for row in rows if len(row) > 1), [])
-    longer = [(n, row) for n, row in enumerate(rows, start=1) if any(row[len(header) :])]
-    if longer and all(_THOUSANDS.search(",".join(row)) for _, row in longer):
-        number, row = longer[0]
-        raise InputError(
-            f"row {number} has {len(row)} cells under a header of {len(header)}: "
-            'put quotes around numbers that hold commas, as in "1,200"'
-        )

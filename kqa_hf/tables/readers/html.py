@@ -10,6 +10,7 @@ from kqa_hf.errors import InputError
 from kqa_hf.tables import limits
 from kqa_hf.tables.cells import tidy
 from kqa_hf.tables.grid import Grid, SpanningCell, place_cells
+from kqa_hf.tables.values.numbers import read_any_number
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = {*_HEADINGS, "br", "p", "div", "li", "dt", "dd", "hr", "pre", "caption", "td", "th"}
@@ -17,6 +18,11 @@ _UNSEEN = {"script", "style", "template", "noscript"}
 # Text for screen readers only, and Wikipedia's sort keys and citation links.
 _UNSEEN_CLASSES = {"blind", "sr-only", "visually-hidden", "sortkey", "reference", "mw-editsection"}
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_STRUCK = ("del", "s", "strike")
+_UNSTRUCK_TEXT = etree.XPath(
+    ".//text()[normalize-space() and not(ancestor::del or ancestor::s or ancestor::strike)]"
+)
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WIDEST_SPAN = 1000  # As the HTML standard clamps colspan.
 
 
@@ -28,6 +34,7 @@ def plain_grids(html: str) -> list[Grid]:
 def read(html: str) -> list[Grid]:
     """The tables of a page that hold data, each with the headings that it stands under."""
     page = _parse(html)
+    _keep_numbers_apart(page)
     grids = []
     outline = {"h0": tidy(page.findtext("head/title") or "")}
     for element in page.iter("table", *_HEADINGS):
@@ -57,6 +64,20 @@ def _parse(html: str) -> Any:
         depth = sum(1 for _ in table.iterancestors("table")) + 1
         limits.check(depth, limits.NESTED_TABLES, "tables inside one another")
     return page
+
+
+def _keep_numbers_apart(page: Any) -> None:
+    """As plain text, 10<sup>1)</sup> would begin with 101, and <del>90</del>80 would be 9080."""
+    for raised in page.iter("sup"):
+        before = raised.getprevious()
+        text = raised.getparent().text if before is None else before.tail or _text(before)
+        if text and text[-1].isdecimal() and _text(raised)[:1].isdecimal():
+            for part in raised.iter():
+                part.text = (part.text or "").translate(_RAISED)
+    for struck in page.iter(*_STRUCK):
+        cell = next(struck.iterancestors("td", "th"), None)
+        if cell is not None and read_any_number(_text(struck)) and _UNSTRUCK_TEXT(cell):
+            struck.set("hidden", "")
 
 
 def _parts(parent: Any, tags: tuple[str, ...]) -> Iterator[Any]:

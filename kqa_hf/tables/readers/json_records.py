@@ -37,17 +37,17 @@ def _load(text: str) -> Any:
 
 
 def _grids(node: Any, path: str) -> Iterator[Grid]:
-    if isinstance(node, list) and node:
-        if _all_are(dict, node):
-            yield _records_grid(node, path)
-        elif _all_are(list, node):
-            yield _grid(*records_to_rows(node), path)
+    if isinstance(node, list) and (items := [item for item in node if item is not None]):
+        if _all_are(dict, items):
+            yield _records_grid(items, path)
+        elif _all_are(list, items):
+            yield _grid(*records_to_rows(items), path)
     elif isinstance(node, dict) and node:
         values = list(node.values())
         header: Any = node.get("columns") or node.get("header") or node.get("headers")
         rows = node.get("data") or node.get("rows")
         if _is_column(header) and isinstance(rows, list) and _all_are(list, rows):
-            yield _grid(header, rows, path)
+            yield _grid(*_with_index(header, rows, node.get("index")), path)
         elif all(map(_is_column, values)):
             yield _grid(*columns_to_rows(node), path)
         elif _all_are(dict, values) and _are_alike(values):
@@ -60,6 +60,13 @@ def _grids(node: Any, path: str) -> Iterator[Grid]:
                 yield from _grids(child, f"{path}.{key}" if path else key)
 
 
+def _with_index(header: list[Any], rows: list[Any], index: Any) -> tuple[list[Any], list[Any]]:
+    """pandas writes an index apart. One of labels is data, and goes last as a DataFrame's does."""
+    if not _is_column(index) or len(index) != len(rows) or _all_are(int, index):
+        return header, rows
+    return [*header, ""], [[*row, label] for row, label in zip(rows, index, strict=True)]
+
+
 def _all_are(kind: type, values: list[Any]) -> bool:
     return all(isinstance(value, kind) for value in values)
 
@@ -69,11 +76,9 @@ def _is_column(value: Any) -> bool:
 
 
 def _are_alike(records: list[dict[str, Any]]) -> bool:
-    """Whether these are several flat objects with the same keys."""
-    return len(records) > 1 and all(
-        record.keys() == records[0].keys() and _is_column(list(record.values()))
-        for record in records
-    )
+    """Whether these are several flat objects with a key in common."""
+    shared = set(records[0]).intersection(*records)
+    return len(records) > 1 and bool(shared) and all(_is_column([*r.values()]) for r in records)
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -11,12 +11,15 @@ from kqa_hf.tables.grid import Grid
 from kqa_hf.tables.readers import html
 
 _PIPE = re.compile(r"(?<!\\)\|")
+_CODE_OR_TIMES = re.compile(r"(`[^`\n]*`)|(?<=\d)\*(?=\d)")
 _DASHES = re.compile(r"[\s|:]*[-—–][-—–\s|:]*")
 
 
 def read(text: str) -> list[Grid]:
     # Without the rule for indented code, an indented table is still a table.
-    markdown = MarkdownIt("commonmark").enable("table").disable("code")
+    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
+    # As emphasis, the stars of 10*20*30 would vanish and leave 102030.
+    text = _CODE_OR_TIMES.sub(lambda found: found[1] or "\\*", text)
     lines = list(_with_dashes(re.split(r"\r\n?|\n", text)))
     tokens = markdown.parse("\n".join(lines))
     width = 0

@@ -32,16 +32,16 @@ def read(text: str) -> list[Grid]:
 
 
 def _grid(stored: Any, codes: dict[str, str]) -> Grid:
-    sheet = Sheet(stored.get(f"{_SS}Name", ""), hidden=False, counts_from_1904=False)
+    hidden = "Hidden" in stored.findtext("{*}WorksheetOptions/{*}Visible", "")
+    sheet = Sheet(stored.get(f"{_SS}Name", ""), hidden, counts_from_1904=False)
     spans, row = [], 0
     for line in stored.iter(f"{_SS}Row"):
         row, column = int(line.get(f"{_SS}Index", row + 1)), 0
         for cell in line.iter(f"{_SS}Cell"):
             column = int(cell.get(f"{_SS}Index", column + 1))
             if (data := cell.find(f"{_SS}Data")) is not None:
-                sheet.add(
-                    row - 1, column - 1, _value(data), codes.get(cell.get(f"{_SS}StyleID"), "")
-                )
+                code = codes.get(cell.get(f"{_SS}StyleID"), "")
+                sheet.add(row - 1, column - 1, _value(data), code)
             down, across = (int(cell.get(f"{_SS}Merge{way}", 0)) for way in ("Down", "Across"))
             if down or across:
                 spans.append(Span(row - 1, column - 1, row + down, column + across))
@@ -53,4 +53,6 @@ def _value(data: Any) -> object:
     text, kind = "".join(data.itertext()), data.get(f"{_SS}Type")
     if text and kind == "DateTime":
         return datetime.datetime.fromisoformat(text)
+    if text and kind == "Boolean":
+        return text == "1"
     return float(text) if text and kind == "Number" else text
