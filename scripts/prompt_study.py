@@ -6,7 +6,7 @@ setting, and the small ones that were run, are in docs/prompt-study.md.
 
 import argparse
 
-from kqa_hf.training.prompt_study import TABLE_2, WITH_MORPHEMES, Study, run_study
+from kqa_hf.training.studies.prompts import TABLE_2, WITH_MORPHEMES, Study, run_study
 
 
 def main() -> None:

@@ -17,6 +17,9 @@ from transformers import set_seed
 
 import kqa_hf
 from kqa_hf.loaders.splitting import split_by_table
+from kqa_hf.models.loading import load_together
+from kqa_hf.models.saving import save_together
+from kqa_hf.models.tapas_prompt import TapasPromptForQA
 from kqa_hf.models.tapas_prompt.building import CONFIGURATIONS
 from kqa_hf.training.calibration import calibrate_reader
 from kqa_hf.training.runs import Run
@@ -36,11 +39,6 @@ def new_reader(folder: Path, examples: list[dict[str, Any]]) -> tuple[Any, Any]:
     return kqa_hf.new_table_model(folder, layers=LAYERS, min_score=MIN_SCORE)
 
 
-def load(folder: Path) -> tuple[Any, Any]:
-    model = kqa_hf.TapasPromptForQA.from_pretrained(folder)
-    return model, kqa_hf.TapasPromptProcessor.from_pretrained(folder)
-
-
 def train(
     reader: tuple[Any, Any], examples: Any, folder: Path, learning_rate: float, dropout: float
 ) -> None:
@@ -50,6 +48,11 @@ def train(
     set_dropout(model, dropout)
     run = Run("practice", str(folder), epochs=1, learning_rate=learning_rate)
     fit_reader(model, processor, examples, run)
+
+
+def report(name: str, folder: Path, examples: Any) -> None:
+    figures = score(kqa_hf.pipeline(TASK, folder, parser=False), examples)
+    print(f"{name}:", json.dumps(figures), flush=True)
 
 
 def is_done(folder: Path) -> bool:
@@ -74,24 +77,17 @@ def main() -> None:
     def learn_from_people(questions: Any, output: Path) -> None:
         if not is_done(output):
             examples = practice_questions(list(questions), english, 8 * len(questions), 1, 0.5)
-            train(load(folder / "practised"), examples, output, learning_rate=5e-5, dropout=0.1)
+            reader = load_together(TapasPromptForQA, str(folder / "practised"))
+            train(reader, examples, output, learning_rate=5e-5, dropout=0.1)
 
     learn_from_people(korean["train"], folder / "all")
-    model, processor = load(folder / "all")
+    model, processor = load_together(TapasPromptForQA, str(folder / "all"))
     calibrate_reader(model, processor, read_questions(VALIDATION, READ_KINDS), refer=False)
-    model.half().save_pretrained(folder / "bundled")
-    processor.save_pretrained(folder / "bundled")
-    print(
-        "dev:",
-        json.dumps(
-            score(kqa_hf.pipeline(TASK, folder / "bundled", parser=False), korean["validation"])
-        ),
-        flush=True,
-    )
+    save_together(model.half(), processor, folder / "bundled")
+    report("dev", folder / "bundled", korean["validation"])
 
     learn_from_people(rest, folder / "check")
-    check = kqa_hf.pipeline(TASK, folder / "check", parser=False)
-    print("held-out tables:", json.dumps(score(check, held_out)))
+    report("held-out tables", folder / "check", held_out)
 
 
 if __name__ == "__main__":

@@ -5,10 +5,11 @@
 The parser first learns from written examples. In each later stage its own beam is searched for
 programs that answer people's questions, and those join the examples. Last, the choice between its
 answers, the reader's and none is fitted on tables that it never trained on. The result is in the
-folder's `bundled`.
+folder's `bundled`. `--share 0.005` tries every step in a few minutes.
 """
 
 import argparse
+from math import ceil
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -31,6 +32,7 @@ from kqa_hf.training.table_practice.parser import Corpus, table_examples
 
 VALIDATION = Path(__file__).parents[1] / "tests" / "data" / "validation"
 MIN_SCORE = 0.5
+FOR_VOCABULARY = 20_000  # written examples
 
 
 class Stage(NamedTuple):
@@ -47,8 +49,14 @@ STAGES = [
 ]
 
 
-def start(korean: Corpus, english: Corpus, folder: Path) -> None:
-    written = list(table_examples(korean, english, 20_000))
+def split(corpus: str, held_out: float, share: float) -> list[list[Any]]:
+    """The first `share` of a corpus's training questions, and of those on held-out tables."""
+    parts = split_by_table(kqa_hf.load_dataset(corpus)["train"], held_out)
+    return [list(part.take(ceil(share * len(part)))) for part in parts]
+
+
+def start(korean: Corpus, english: Corpus, count: int, folder: Path) -> None:
+    written = list(table_examples(korean, english, count))
     texts = [each.question for each in written] + [" ".join(e.table.header) for e in written[::8]]
     texts += [each["question"] for each in (*korean, *english)] * 2
     texts += [" ".join(each["header"]) for each in english[::3]]
@@ -79,17 +87,18 @@ def bundle(source: Path, held_out: Corpus, folder: Path) -> None:
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("folder", type=Path)
-    folder = arguments.parse_args().folder
-    korean, korean_held_out = map(
-        list, split_by_table(kqa_hf.load_dataset("korwikitq")["train"], 0.12)
-    )
-    english, english_held_out = map(list, split_by_table(kqa_hf.load_dataset("wtq")["train"], 0.04))
+    arguments.add_argument("--share", type=float, default=1, help="of the examples (default: 1)")
+    args = arguments.parse_args()
+    folder, share = args.folder, args.share
+    korean, korean_held_out = split("korwikitq", 0.12, share)
+    english, english_held_out = split("wtq", 0.04, share)
 
     folders = [folder / f"stage-{number}" for number in range(len(STAGES) + 1)]
     if not (folders[0] / "config.json").exists():
-        start(korean, english, folders[0])
+        start(korean, english, ceil(share * FOR_VOCABULARY), folders[0])
     for stage, source, output in zip(STAGES, folders, folders[1:], strict=False):
         if not (output / "config.json").exists():
+            stage = stage._replace(written=ceil(share * stage.written))
             train(korean, english, stage, source, output)
     bundle(folders[-1], korean_held_out + english_held_out, folder / "bundled")
 

@@ -33,6 +33,6 @@ def verdict(answer: Mapping[str, Any], case: Mapping[str, Any]) -> str:
 def _texts(answer: Any) -> list[str]:
     if isinstance(answer, bool):
         return ["yes" if answer else "no"]
-    return (
-        [] if answer is None else list(map(str, answer if isinstance(answer, list) else [answer]))
-    )
+    if answer is None:
+        return []
+    return list(map(str, answer)) if isinstance(answer, list) else [str(answer)]

@@ -5,7 +5,7 @@ import pytest
 from datasets import Dataset
 
 from kqa_hf import InputError, Table, new_table_model
-from kqa_hf.training.prompt_study import (
+from kqa_hf.training.studies.prompts import (
     TABLE_2,
     WITH_MORPHEMES,
     Study,

@@ -51,13 +51,14 @@ class Asked:
 
 def read_corpus(processor: Any, corpus: Iterable[Mapping[str, Any]]) -> list[Asked]:
     """Link and encode each question. Titles are withheld, as a user's table seldom has one."""
-    tables: dict[int, Table] = {}
+    tables: dict[str, Table] = {}
     found = []
     for example in corpus:
-        key = hash(str([example["header"], example["rows"]]))
-        table = tables.get(key) or tables.setdefault(key, Table(example["header"], example["rows"]))
-        if row := encode(processor, table, example["question"]):
-            found.append(Asked(table, example["question"], example["answers"], row))
+        key, question = str([example["header"], example["rows"]]), example["question"]
+        if key not in tables:
+            tables[key] = Table(example["header"], example["rows"])
+        if row := encode(processor, tables[key], question):
+            found.append(Asked(tables[key], question, example["answers"], row))
     return found
 
 

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 # A syllable is a token, so that particles and dropped spaces leave the other tokens as they are.
 _TOKEN = r"\d+(?:[.,]\d+)*|[a-zà-ɏ]+|[^\s?!.]"
 _VOCABULARY, _LONGEST_QUESTION = 4000, 160
-SIZES: dict[str, Any] = {
+_SIZES: dict[str, Any] = {
     "embedding_size": 80,
     "encoder_size": 96,
     "encoder_layers": 2,
@@ -48,7 +48,7 @@ def new_table_parser(texts: Iterable[str], seed: int = 0, **sizes: Any) -> Parse
         seed=seed,
         constant_features=CONSTANT_FEATURES,
         link_types=LINK_TYPES,
-        **SIZES | sizes,
+        **_SIZES | sizes,
     )
     processor.max_length = _LONGEST_QUESTION
     if model.encoder.bigrams is not None:
