@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,22 +27,17 @@ class Column:
         self._caption_unit = unit
 
     @cached_property
-    def _factorized(self) -> tuple[list[str], NDArray[np.int32]]:
-        seen: dict[str, int] = {}
-        rows = range(len(self.texts))
-        first_rows = np.fromiter(map(seen.setdefault, self.texts, rows), np.int32, len(rows))
-        ranks = np.cumsum(first_rows == np.arange(len(rows)), dtype=np.int32) - 1
-        return list(seen), ranks[first_rows]
-
-    @property
     def distinct(self) -> list[str]:
         """Each text once, in order of first use."""
-        return self._factorized[0]
+        return list(dict.fromkeys(self.texts))
 
-    @property
+    @cached_property
     def codes(self) -> NDArray[np.int32]:
         """For each row, the index of its text in `distinct`."""
-        return self._factorized[1]
+        if len(self.distinct) == len(self.texts):
+            return np.arange(len(self.texts), dtype=np.int32)
+        code_of = dict(zip(self.distinct, count())).__getitem__
+        return np.fromiter(map(code_of, self.texts), np.int32, len(self.texts))
 
     @property
     def kind(self) -> Kind:
@@ -78,7 +74,7 @@ class Column:
         """The rows whose cell says something that is not a value of the column's kind."""
         if self.kind == "text":
             return []
-        unread = np.flatnonzero(np.isnan(self.values)).tolist()
+        unread = np.isnan(self.values).nonzero()[0].tolist()
         return [row for row in unread if not is_missing(self.texts[row])]
 
     @cached_property

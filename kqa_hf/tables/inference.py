@@ -42,8 +42,16 @@ class _Sample(Counter[str]):
     """Filled cells from all along a column."""
 
     def share(self, read: Callable[[str], object]) -> float:
-        accepted = sum(count for text, count in self.items() if read(text) is not None)
-        return accepted / self.total()
+        return sum([count for text, count in self.items() if read(text) is not None]) / self.total()
+
+    def exceeds(self, read: Callable[[str], object], share: float) -> bool:
+        """Whether more than this share can be read. It stops as soon as too many have failed."""
+        left = self.total()
+        needed = share * left
+        for text, count in self.items():
+            if read(text) is None and (left := left - count) <= needed:
+                return False
+        return True
 
 
 def read_column(
@@ -53,24 +61,27 @@ def read_column(
     filled = [text for text in _spread(texts, _SEARCHED_CELLS) if not is_missing(text)]
     # In a long column that is nearly all blank, the spread may miss every filled cell.
     sample = _Sample(_spread(filled or [text for text in distinct if not is_missing(text)]))
-    if sample and sample.share(_month) == 1:
+    if sample and all(map(_month, sample)):
         return Reading("date", list(map(_month, distinct)))
     if not _DIGIT.search("".join(sample)):
         return Reading("text", [None] * len(distinct))
     dated = bool(_DATE_HEADER.search(name))
-    if dated and sample.share(_serial) == 1:
+    if dated and all(map(_serial, sample)):
         return Reading("date", list(map(_serial, distinct)))
     numeric = sample.share(read_any_number)
     # 20240302, 2024.03 and 3/2 are dates only where dates are expected.
     terse = dated or any(map(_WEEKDAY.search, sample))
     terse = terse and not any(map(_ONE_DECIMAL.fullmatch, sample))
     known = conventions.hints.dates
-    if numeric < 1 or terse or known:
-        dates = {text: known.get(text) or read_any_date(text, terse) for text in sample}
-        # Years alone stay numbers, so that their differences are years.
-        if sample.share(dates.get) > 0.5 and any(date.month for date in dates.values() if date):
-            return _read_dates(name, distinct, terse, conventions)
-    if numeric < 1 and sample.share(parse_time) > max(numeric, 0.5):
+
+    def date_of(text: str) -> Date | None:
+        return known.get(text) or read_any_date(text, terse)
+
+    are_dates = (numeric < 1 or terse or known) and sample.exceeds(date_of, 0.5)
+    # Years alone stay numbers, so that their differences are years.
+    if are_dates and any(date.month for date in map(date_of, sample) if date):
+        return _read_dates(name, distinct, terse, conventions)
+    if numeric < 1 and sample.exceeds(parse_time, max(numeric, 0.5)):
         return Reading("time", list(map(parse_time, distinct)), "s")
     if numeric == 0:
         return Reading("text", [None] * len(distinct))

@@ -55,8 +55,13 @@ def records_to_rows(records: list[Any]) -> tuple[list[Any], list[list[Any]]]:
 
 
 def _from_frame(frame: Any) -> Table:
-    header = [_joined(name) for name in frame.columns]
-    columns = [_cells(series) for _, series in frame.items()]
+    header = list(map(_joined, frame.columns.tolist()))
+    columns = frame.to_numpy(object).T.tolist()
+    typed = False
+    for place, cells in enumerate(columns):
+        # Asking pandas for a column is slow, so only one with floats is asked for its type.
+        if float in map(type, cells) and (series := frame.iloc[:, place]).dtype.kind == "f":
+            columns[place], typed = _cells(series), True
     # An index that is named, or is not row numbers, is data. It goes last, so `iloc` still fits.
     for level, name in enumerate(frame.index.names):
         labels = frame.index.get_level_values(level)
@@ -65,7 +70,6 @@ def _from_frame(frame: Any) -> Table:
         ):
             header.append(cell_text(name))
             columns.append(_cells(labels))
-    typed = any(dtype.kind == "f" for dtype in frame.dtypes)
     return Table(header, zip(*columns, strict=True), hints=FileHints("." if typed else None))
 
 
@@ -75,10 +79,8 @@ def _cells(series: Any) -> list[Any]:
 
 
 def _joined(name: object) -> str:
-    levels = map(cell_text, name) if isinstance(name, tuple) else [cell_text(name)]
-    return " ".join(
-        dict.fromkeys(level for level in levels if level and not level.startswith("Unnamed: "))
-    )
+    levels = dict.fromkeys(map(cell_text, name if isinstance(name, tuple) else [name]))
+    return " ".join(level for level in levels if level and not level.startswith("Unnamed: "))
 
 
 def _is_sequence(value: object) -> bool:

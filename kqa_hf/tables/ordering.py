@@ -13,6 +13,7 @@ _DATE = re.compile(
     r"(?<![\d,])(\d{4})(?![\d,])(?:\s*[년./-]\s*(\d\d?)(?!\d)(?:\s*[월./-]\s*(\d\d?))?)?"
 )
 _DAY = re.compile(r"(\d\d?)월\s*(\d\d?)")
+_DATE_OR_DAY = re.compile(f"{_DATE.pattern}|{_DAY.pattern}")
 _NUMBER = re.compile(r"\D{0,4}?(-?\d[\d,]*(?:\.\d+)?)")
 _SAMPLE = 24
 
@@ -32,19 +33,23 @@ def order_rows(table: Table) -> Ordering:
     shape = (len(table), len(table.header))
     ranks, places = np.zeros(shape, np.int32), np.zeros(shape, np.int32)
     trends, dated = np.zeros(shape[1], np.float32), np.zeros(shape[1], bool)
+    is_item = np.ones(shape[0], bool)
+    is_item[table.total_rows] = False
     for index in range(shape[1]):
         values, dated[index] = column_values(table, index)
-        values[list(table.total_rows)] = np.nan
-        known = np.flatnonzero(~np.isnan(values))
+        (known,) = (is_item & ~np.isnan(values)).nonzero()
         if not len(known):
             continue
-        steps = np.sign(np.diff(values[known]))
-        trends[index] = steps.sum() / max(np.abs(steps).sum(), 1)
-        rank = np.unique(values[known], return_inverse=True)[1] + 1
-        ranks[known, index] = rank
+        values = values[known]
+        rises = np.count_nonzero(values[1:] > values[:-1])
+        falls = np.count_nonzero(values[1:] < values[:-1])
+        trends[index] = (rises - falls) / max(rises + falls, 1)
         # Of two films of one year, in a list that runs forward in time, the lower is the later.
-        order = np.lexsort((known if trends[index] >= 0 else -known, rank))
-        places[known[order], index] = np.arange(1, len(known) + 1)
+        order = np.lexsort((known if rises >= falls else -known, values))
+        rows, values = known[order], values[order]
+        places[rows, index] = np.arange(1, len(rows) + 1)
+        ranks[rows[0], index] = 1
+        ranks[rows[1:], index] = 1 + (values[1:] != values[:-1]).cumsum()
     return Ordering(ranks, places, trends, dated)
 
 
@@ -53,15 +58,14 @@ def column_values(table: Table, index: int) -> tuple[NDArray[np.float64], bool]:
     column = table.columns[index]
     sample = list(filter(None, column.texts[:_SAMPLE]))
 
-    def mostly(*patterns: re.Pattern[str]) -> bool:
-        hits = sum(any(pattern.match(text) for pattern in patterns) for text in sample)
-        return hits > len(sample) / 2
+    def mostly(pattern: re.Pattern[str]) -> bool:
+        return sum(map(bool, map(pattern.match, sample))) > len(sample) / 2
 
-    dated = mostly(_DATE, _DAY)
+    dated = mostly(_DATE_OR_DAY)
     if column.kind == "number" or (column.kind == "date" and not np.isnan(column.values).any()):
-        return column.values.copy(), dated or column.kind == "date"
+        return column.values, dated or column.kind == "date"
     if not dated and not mostly(_NUMBER):
-        return column.values.copy(), column.kind == "date"
+        return column.values, column.kind == "date"
     texts = column.texts
     return np.array(_opening_dates(texts) if dated else _opening_numbers(texts), float), dated
 

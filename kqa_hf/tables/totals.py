@@ -77,8 +77,10 @@ def find_total_rows(columns: Sequence[Column]) -> list[int]:
         return []
     if not figures:
         return [row for row, text in enumerate(columns[0].texts) if _matches(text, _CERTAIN)]
-    numbers = np.stack(figures, axis=1)
     labels = _likely_labels(columns)
+    if not labels and columns[0].texts[-1]:
+        return []
+    numbers = np.stack(figures, axis=1)
     totals = np.zeros(len(numbers), dtype=np.bool_)
     totals[[row for row, label in labels.items() if _CERTAIN.fullmatch(label)]] = True
     if not columns[0].texts[-1]:

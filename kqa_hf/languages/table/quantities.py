@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from kqa_hf.tables.linking import ORDINALS
+from kqa_hf.tables.symbols import ORDINALS
 from kqa_hf.tables.values import parse_time
 from kqa_hf.tables.values.dates import MONTHS, read_any_date
 from kqa_hf.tables.values.numbers import AMOUNT, read_any_number

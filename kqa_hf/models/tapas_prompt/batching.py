@@ -26,24 +26,35 @@ _PADDING = {
 
 def pad(windows: Sequence[Mapping[str, Array]], pad_token_id: int) -> dict[str, torch.Tensor]:
     """Stack the inputs of several windows."""
-    batch = {}
-    for name in windows[0]:
-        arrays = [window[name] for window in windows]
-        shape = np.maximum(np.max([array.shape for array in arrays], axis=0), 1)
-        value = pad_token_id if name == "input_ids" else _PADDING.get(name, 0)
-        dtype = np.float32 if name.endswith("features") else np.int64
-        batch[name] = np.full((len(arrays), *shape), value, dtype)
-        for padded, array in zip(batch[name], arrays, strict=True):
-            padded[tuple(map(slice, array.shape))] = array
-    lengths = np.array([len(window["input_ids"]) for window in windows])
-    batch["attention_mask"] = (np.arange(lengths.max()) < lengths[:, None]).astype(np.int64)
-    if "cell_places" in batch:
+    fillers = _PADDING | {"input_ids": pad_token_id}
+    batch = {
+        name: _stack(
+            [window[name] for window in windows],
+            fillers.get(name, 0),
+            np.float32 if name.endswith("features") else np.int64,
+        )
+        for name in windows[0]
+    }
+    ones = [np.ones(len(window["input_ids"]), np.int64) for window in windows]
+    batch["attention_mask"] = _stack(ones, 0, np.int64)
+    if "cell_places" in batch and len(windows) > 1:
         # Cells count row by row, so their numbers change with the padded width.
         widths = np.array([[window["cell_places"].shape[1]] for window in windows])
         for name in ("token_cells", "link_cells"):
             rows, columns = np.divmod(batch[name], widths)
             batch[name] = np.where(rows < 0, -1, rows * widths.max() + columns)
     return {name: torch.from_numpy(array) for name, array in batch.items()}
+
+
+def _stack(arrays: list[Array], filler: int, dtype: type) -> Array:
+    """Arrays padded to one shape, in which no axis is empty."""
+    if len(arrays) == 1 and arrays[0].size:
+        return np.array(arrays, dtype)
+    shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
+    stacked = np.full((len(arrays), *shape), filler, dtype)
+    for padded, array in zip(stacked, arrays, strict=True):
+        padded[tuple(map(slice, array.shape))] = array
+    return stacked
 
 
 def freeze(array: Array) -> bytes:

@@ -14,8 +14,9 @@ from kqa_hf.models.tapas_prompt.modeling_tapas_prompt import (
     TapasPromptForMaskedLM,
     TapasPromptForQA,
 )
-from kqa_hf.models.tapas_prompt.processing_tapas_prompt import EMPTY, TapasPromptProcessor
+from kqa_hf.models.tapas_prompt.processing_tapas_prompt import TapasPromptProcessor
 from kqa_hf.models.tapas_prompt.templates import MASK, resolve_template
+from kqa_hf.models.tapas_prompt.tokenizing import EMPTY
 
 CONFIGURATIONS: dict[str, dict[str, Any]] = {
     "default": {

@@ -1,9 +1,10 @@
 """The part of a table that one question is read against, and what is known of each cell."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
+from itertools import count
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,11 +13,12 @@ from numpy.typing import NDArray
 from kqa_hf.tables import Table
 from kqa_hf.tables.linking import Links, link
 from kqa_hf.tables.ordering import Ordering, order_rows
+from kqa_hf.tables.symbols import code_points, is_syllable
 
 CELL_FEATURES = 32
 
 _ORDERINGS: WeakKeyDictionary[Table, Ordering] = WeakKeyDictionary()
-_SCRIPTS = [re.compile(letters) for letters in (r"\d", "[가-힣]", "[A-Za-z]", "[\u3040-\u9fff]")]
+_SPELLED_CHARACTERS = 100
 
 
 @dataclass(frozen=True)
@@ -41,32 +43,34 @@ class Grid:
 
     def coordinates(self) -> NDArray[np.int64]:
         """Each cell's body row and column in the table."""
-        height, width = self.shape
-        return np.stack([np.repeat(self.rows, width), np.tile(self.columns, height)], axis=1)
+        coordinates = np.empty((*self.shape, 2), np.int64)
+        coordinates[..., 0], coordinates[..., 1] = self.rows[:, None], self.columns
+        return coordinates.reshape(-1, 2)
 
     def take(self, by_cell: NDArray[np.int32]) -> NDArray[np.int32]:
         """Cut an array over the table's body down to this grid, with 0 for the header."""
-        return np.vstack([np.zeros_like(self.columns), by_cell[self.rows[1:]][:, self.columns]])
+        taken = np.zeros(self.shape, np.int32)
+        taken[1:] = by_cell[self.rows[1:, None], self.columns]
+        return taken
 
-    def ranks(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """Each cell's rank in its column, from the least and from the greatest; 0 for none."""
+    @cached_property
+    def ranks(self) -> NDArray[np.int32]:
+        """Each cell's rank in its column from the least, then from the greatest; 0 for none."""
         ranks = self.take(self.ordering.ranks)
-        return ranks, np.where(ranks > 0, ranks.max(axis=0) + 1 - ranks, 0)
+        return np.array([ranks, (ranks.max(axis=0) + 1 - ranks) * (ranks > 0)])
 
     def link(self, question: str) -> Links:
         return link(question, self.texts, len(self.columns))
 
     def features(self, links: Links) -> NDArray[np.float32]:
-        """Describe each cell by its text, its match, its row and its column."""
+        """Describe each cell, as (rows, columns, features), by its match, place and spelling."""
         height, width = self.shape
-        numbering: dict[str, int] = {}
-        ids = np.array([numbering.setdefault(text, len(numbering)) for text in self.texts])
-        ids = ids.reshape(height, width)
-        in_column = ids + len(numbering) * np.arange(width)
+        ids = np.array(list(map({}.setdefault, self.texts, count()))).reshape(height, width)
+        in_column = ids * width + np.arange(width)
         copies = np.bincount(in_column.ravel())[in_column]
-        ranks, inverse_ranks = self.ranks()
+        ranks, inverse_ranks = self.ranks
         coverage = links.coverage.reshape(height, width)
-        row, column = self.rows[:, None], self.columns[None]
+        row, column, trends = self.rows[:, None], self.columns, self.ordering.trends[self.columns]
         known = [
             coverage,
             coverage == 1,
@@ -74,29 +78,28 @@ class Grid:
             coverage[1:].max(axis=0),
             1 / copies,
             copies >= height - 1,
-            ids == np.roll(ids, 1, axis=1),
+            ids == ids[:, np.arange(-1, width - 1)],
             ranks > 0,
             ranks == 1,
             inverse_ranks == 1,
             ranks / np.maximum(ranks.max(axis=0), 1),
-            self.ordering.trends[column],
-            np.abs(self.ordering.trends[column]) == 1,
+            trends,
+            abs(trends) == 1,
             self.ordering.dated[column],
             row == -1,
             row == 0,
             row == len(self.table) - 1,
-            np.isin(row, list(self.table.total_rows)),
+            (row == self.table.total_rows).any(axis=1, keepdims=True),
             column == 0,
             column == 1,
             column == len(self.table.header) - 1,
-            np.array(width == 2),
+            width == 2,
         ]
-        features = np.empty((height, width, CELL_FEATURES), np.float32)
+        features = np.empty((CELL_FEATURES, height, width), np.float32)
         for index, feature in enumerate(known):
-            features[..., index] = feature
-        spelling = np.array([_spelling(text[:100]) for text in self.texts])
-        features[..., len(known) :] = spelling.reshape(height, width, -1)
-        return features.reshape(height * width, -1)
+            features[index] = feature
+        features.reshape(CELL_FEATURES, -1)[len(known) :] = _spelling(self.texts)
+        return features.transpose(1, 2, 0)
 
 
 def whole_grid(table: Table) -> Grid:
@@ -147,15 +150,28 @@ def _ordering(table: Table) -> Ordering:
     return _ORDERINGS[table]
 
 
-@lru_cache(maxsize=1 << 14)
-def _spelling(text: str) -> tuple[float, ...]:
-    size = max(len(text), 1)
-    return (
-        not any(map(str.isalnum, text)),
-        np.log(size) / 3,
-        np.log1p(text.count(" ")) / 2,
-        *(len(script.findall(text)) / size for script in _SCRIPTS),
-        "~" in text or " - " in text,
-        "," in text,
-        "%" in text,
-    )
+def _spelling(texts: list[str]) -> list[Any]:
+    """For each trait of how a cell is written, its value for each text."""
+    texts = [text[:_SPELLED_CHARACTERS] for text in texts]
+    codes, starts = code_points(texts)
+    letters, lowered = codes.view("<U1"), codes | 32
+    kinds = [
+        np.strings.isalnum(letters),
+        *(codes == ord(sign) for sign in " ~,%"),
+        np.strings.isdecimal(letters),
+        is_syllable(codes),
+        (lowered >= ord("a")) & (lowered <= ord("z")),
+        (codes >= 0x3040) & (codes <= 0x9FFF),  # Kana and Hanja
+    ]
+    counts = np.add.reduceat(np.array(kinds, np.int32), starts, axis=1)
+    worded, spaces, tildes, commas, percents = counts[:5]
+    sizes = np.array([len(text) or 1 for text in texts])
+    return [
+        worded == 0,
+        np.log(sizes) / 3,
+        np.log1p(spaces) / 2,
+        *counts[5:] / sizes,
+        (tildes > 0) | [" - " in text for text in texts],
+        commas > 0,
+        percents > 0,
+    ]

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from transformers import BatchFeature
 
 from kqa_hf.errors import InputError
@@ -18,8 +17,8 @@ from kqa_hf.models.saving import PortableProcessor
 from kqa_hf.models.tapas_prompt import batching
 from kqa_hf.models.tapas_prompt.grid import Grid, likely_grid, whole_grid
 from kqa_hf.models.tapas_prompt.labelling import Place, find_answer, has_answer, label
-from kqa_hf.models.tapas_prompt.morphemes import encode_morphemes
 from kqa_hf.models.tapas_prompt.templates import MASK, QUESTION, resolve_template, template_parts
+from kqa_hf.models.tapas_prompt.tokenizing import EMPTY, TextEncoder
 from kqa_hf.models.tapas_prompt.windows import (
     Piece,
     Prompt,
@@ -35,7 +34,6 @@ from kqa_hf.tables import Table, as_tables
 if TYPE_CHECKING:
     from datasets import Dataset
 
-EMPTY = "[EMPTY]"
 _TITLE_TOKENS = 24
 _WORDS_A_CELL = 8
 
@@ -103,7 +101,7 @@ class TapasPromptProcessor(PortableProcessor):
         return [self._selector_window(prompt, question, grid, focus)]
 
     def pad(self, windows: Sequence[Window]) -> dict[str, torch.Tensor]:
-        return batching.pad([window.inputs for window in windows], self.tokenizer.pad_token_id)
+        return batching.pad([window.inputs for window in windows], self._text.pad)
 
     def prepare(self, dataset: Iterable[Mapping[str, Any]]) -> "Dataset":
         """Encode and label a split in the loaders' schema, for `Trainer`: one row a window.
@@ -137,7 +135,7 @@ class TapasPromptProcessor(PortableProcessor):
 
     def collate(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, torch.Tensor]:
         """The `data_collator` for rows of `prepare`."""
-        return batching.pad([batching.row_inputs(row) for row in rows], self.tokenizer.pad_token_id)
+        return batching.pad([batching.row_inputs(row) for row in rows], self._text.pad)
 
     def prepare_pretraining(self, dataset: Iterable[Mapping[str, Any]]) -> "Dataset":
         """Encode whole tables, after their titles, for `TapasPromptForMaskedLM`."""
@@ -194,20 +192,20 @@ class TapasPromptProcessor(PortableProcessor):
         tokens = np.minimum(tokens, len(prompt.question_ends) - 1)
         words = [(cell.ids + [-1] * _WORDS_A_CELL)[:_WORDS_A_CELL] for cell in cells]
         window.inputs |= {
-            "cell_places": grid.take(grid.ordering.places).astype(np.int32),
+            "cell_places": grid.take(grid.ordering.places),
             "cell_token_ids": np.array(words, np.int32).reshape(height, width, -1),
-            "cell_features": grid.features(links).astype(np.float16).reshape(height, width, -1),
+            "cell_features": grid.features(links).astype(np.float16, order="C"),
             "link_cells": links.cells.astype(np.int32),
             "link_tokens": (tokens + prompt.roles.index(Role.QUESTION)).astype(np.int32),
-            "link_features": links.features.astype(np.float16),
+            "link_features": links.features.astype(np.float16, order="C"),
         }
         return window
 
     def _prompt(self, question: str | None, title: str) -> Prompt:
-        ids, roles, ends = [self.tokenizer.cls_token_id], [Role.OTHER], []
+        ids, roles, ends = [self._text.cls], [Role.OTHER], []
         for part in [] if question is None else template_parts(self.template):
             if part == MASK:
-                added, role = [self.tokenizer.mask_token_id], Role.MASK
+                added, role = [self._text.mask], Role.MASK
             elif part == QUESTION and question:
                 added, offsets = self._tokenize([question])[0]
                 role, ends = Role.QUESTION, [end for _, end in offsets]
@@ -222,38 +220,17 @@ class TapasPromptProcessor(PortableProcessor):
             )
         if title.strip():
             title_ids = self._tokenize([unicodedata.normalize("NFC", title)])[0].ids
-            added = [self.tokenizer.sep_token_id] * (question is not None)
+            added = [self._text.sep] * (question is not None)
             ids += (added + title_ids[:_TITLE_TOKENS])[: limit - len(ids) - 1]
-        ids.append(self.tokenizer.sep_token_id)
+        ids.append(self._text.sep)
         return Prompt(ids, [*roles, *[Role.OTHER] * (len(ids) - len(roles))], ends)
 
-    def _tokenize(self, texts: Sequence[str]) -> list[Tokens]:
-        """Tokenize users' text, in which "[MASK]" and its like mean nothing special."""
-        backend, special, empty = self._plain_tokenizer
-        unknown = self.tokenizer.unk_token_id
-        found = {}
-        for text in dict.fromkeys(texts):
-            encoding = (
-                encode_morphemes(backend, text)
-                if self.morphemes
-                else backend.encode(text, add_special_tokens=False)
-            )
-            ids = encoding.ids
-            # SentencePiece vocabularies also hold "<s>" as an ordinary piece.
-            if not special.isdisjoint(ids):
-                ids = [unknown if token in special else token for token in ids]
-            found[text] = Tokens(ids, encoding.offsets) if ids else Tokens([empty], [(0, 0)])
-        return [found[text] for text in texts]
-
     @cached_property
-    def _plain_tokenizer(self) -> tuple[Tokenizer, frozenset[int], int]:
-        # A copy, since these switches would change what the user's own calls return.
-        backend = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
-        backend.no_truncation()
-        backend.no_padding()
-        backend.encode_special_tokens = True
-        empty = self.tokenizer.convert_tokens_to_ids(EMPTY)
-        return backend, frozenset({*self.tokenizer.all_special_ids, empty}), empty
+    def _text(self) -> TextEncoder:
+        return TextEncoder(self.tokenizer)
+
+    def _tokenize(self, texts: Sequence[str]) -> list[Tokens]:
+        return self._text.encode(texts, self.morphemes)
 
 
 def clean_question(question: Any) -> str:

@@ -1,6 +1,7 @@
 """Prompt templates: the text that is put around a question."""
 
 import re
+from functools import lru_cache
 
 from kqa_hf.errors import InputError
 
@@ -28,7 +29,8 @@ def resolve_template(template: str | int) -> str:
     return text
 
 
-def template_parts(template: str) -> list[str]:
+@lru_cache
+def template_parts(template: str) -> tuple[str, ...]:
     """Split a template into its text, `QUESTION` and `MASK`, in order."""
     parts = re.split(f"({re.escape(QUESTION)}|{re.escape(MASK)})", template)
-    return [part.strip() for part in parts if part.strip()]
+    return tuple(part.strip() for part in parts if part.strip())

@@ -67,27 +67,28 @@ class Window:
 
 def lay_out(prompt: Prompt, grid: Grid, cells: Sequence[Tokens], pieces: list[Piece]) -> Window:
     """Put the pieces of cells after the prompt."""
-    ids = [token for cell, start, stop in pieces for token in cells[cell].ids[start:stop]]
-    offsets = [span for cell, start, stop in pieces for span in cells[cell].offsets[start:stop]]
-    sizes = [stop - start for _, start, stop in pieces]
-    token_cells = np.repeat([piece.cell for piece in pieces], sizes)
-    rows, columns = np.divmod(token_cells, len(grid.columns))
+    before, width = len(prompt.ids), len(grid.columns)
+    ids, offsets, owners, whole = list(prompt.ids), [(0, 0)] * before, [-1] * before, []
+    for cell, start, stop in pieces:
+        ids += cells[cell].ids[start:stop]
+        offsets += cells[cell].offsets[start:stop]
+        owners += [cell] * (stop - start)
+        whole += [cell] if stop - start == len(cells[cell].ids) else []
+    token_cells = np.array(owners, np.int32)
+    rows, columns = np.divmod(token_cells[before:], width)
+    table_ids = np.zeros((len(ids), 4), np.int32)
     # Rows count from the window's own first, so that a late window looks like an early one.
-    window_rows = np.searchsorted(np.union1d(rows, [0]), rows)
-    ranks = [rank.ravel()[token_cells] for rank in grid.ranks()]
-    before = len(prompt.ids)
-    table_ids = np.zeros((before + len(ids), 4), np.int32)
-    table_ids[before:] = np.stack([window_rows, columns + 1, *ranks], axis=1)
+    window_rows = np.array(sorted({0, *(piece.cell // width for piece in pieces)}))
+    table_ids[before:, 0], table_ids[before:, 1] = window_rows.searchsorted(rows), columns + 1
+    table_ids[before:, 2:] = grid.ranks[:, rows, columns].T
     inputs: dict[str, Array] = {
-        "input_ids": np.array(prompt.ids + ids, np.int32),
-        "token_type_ids": np.array([0] * before + [1] * len(ids), np.int8),
-        "token_roles": np.array(prompt.roles + [Role.CELL] * len(ids), np.int8),
+        "input_ids": np.array(ids, np.int32),
+        "token_type_ids": (token_cells >= 0).astype(np.int8),
+        "token_roles": np.fromiter(prompt.roles + [Role.CELL] * len(rows), np.int8),
         "table_ids": table_ids,
-        "token_cells": np.concatenate([np.full(before, -1), token_cells]).astype(np.int32),
+        "token_cells": token_cells,
     }
-    whole = [cell for cell, start, stop in pieces if stop - start == len(cells[cell].ids)]
-    spans = np.array([(0, 0)] * before + offsets, np.int32)
-    return Window(inputs, grid.texts, grid.coordinates(), spans, whole)
+    return Window(inputs, grid.texts, grid.coordinates(), np.array(offsets, np.int32), whole)
 
 
 def every_window(prompt: Prompt, grid: Grid, cells: Sequence[Tokens], size: int) -> list[Window]:

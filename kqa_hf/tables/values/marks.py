@@ -9,6 +9,7 @@ _MISSING = frozenset(
 )
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN = FULL_WIDTH | str.maketrans("−–—‐‑’‘￦\u00a0\u202f\u2009", "-----''₩   ")
+_FANCY = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 _FOOTNOTE = re.compile(
     r"(?:\s?(?:\[[^\[\]]{1,12}\]|[*†‡]|[¹²³⁴⁵⁶⁷⁸⁹]+[)⁾]|주\d\)|(?<=\d) ?[pe]\)))+$"
 )
@@ -28,7 +29,7 @@ def bare_value(text: str) -> str:
     """
     if len(text) > _LONGEST_VALUE:
         return ""
-    if not text.isascii():
+    if _FANCY.search(text):
         text = text.translate(_PLAIN)
     text = text.strip().lstrip("'")
     if text.endswith((")", "]", "*", "†", "‡", "⁾")):

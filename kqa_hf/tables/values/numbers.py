@@ -48,6 +48,7 @@ _CELL = re.compile(
     r"(?P<unit>(?:[^\W\d]|[%‰°℃℉$€£¥₩㎀-㏟/])(?:[^\W\d]|[㎀-㏟/%$€.]){0,7}(?:(?<=m)[23])?)?"
 )
 _PART = re.compile(rf"({_DIGITS})? ?([십백천만억조])?")
+_MARKED = re.compile("[.,．，]")
 _GROUP_MARKS = {".": ",", ",": "."}
 _WELL_GROUPED = {
     mark: re.compile(
@@ -75,7 +76,8 @@ def parse_number(text: str) -> float | None:
 
 def read_any_number(text: str) -> Number | None:
     """A cell with no column to go by: under the decimal point if it can be, else the comma."""
-    return read_number(text) or read_number(text, decimal=",")
+    number = read_number(text)
+    return number or (read_number(text, ",") if _MARKED.search(text) else None)
 
 
 def read_number(text: str, decimal: str = ".", triangle_rises: bool = False) -> Number | None:

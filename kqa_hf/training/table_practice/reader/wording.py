@@ -7,8 +7,8 @@ from random import Random
 
 from kqa_hf.tables import Table
 from kqa_hf.tables.lexicon import read_toml
-from kqa_hf.tables.linking import ORDINALS
 from kqa_hf.tables.ordering import order_rows
+from kqa_hf.tables.symbols import ORDINALS
 from kqa_hf.training.table_practice.concepts import Concept, concepts_of, without_unit
 from kqa_hf.training.table_practice.patterns import fill
 from kqa_hf.training.table_practice.spelling import mention

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kqa_hf.programs.phrases import Phrase
 from kqa_hf.tables.lexicon.inflection import conjugate
-from kqa_hf.tables.linking import ORDINALS
+from kqa_hf.tables.symbols import ORDINALS
 from kqa_hf.training.table_practice.parser.meanings import IDLE_ACTS, IDLE_NOUNS, IDLE_VERBS
 from kqa_hf.training.table_practice.parser.plans import WHOLE
 from kqa_hf.training.table_practice.parser.roles.base import Role, need, only_if
