@@ -78,7 +78,7 @@ class Field:
                 values[row] = self._opening_value(self.column.texts[row])
             return values
         values = column_values(self._table, self.index)[0]
-        return values if np.nanmax(values, initial=0) < _LEAST_DAY_NUMBER else values / 10_000
+        return values / 10_000 if (values >= _LEAST_DAY_NUMBER).any() else values
 
     def _opening_value(self, text: str) -> float:
         if self.kind == "date":

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from kqa_hf.models.typed_seq2seq.constraints import Constraints
-from kqa_hf.models.typed_seq2seq.layers import Decoder, Memory
+from kqa_hf.models.typed_seq2seq.decoder import Decoder
+from kqa_hf.models.typed_seq2seq.encoder import Memory
 from kqa_hf.programs.automaton import State
 
 NO_ACTION = -100
@@ -37,12 +38,12 @@ def beam_search(
     scores = torch.full((len(rows), beams), -torch.inf, device=device)
     scores[:, 0] = 0
     previous = np.full((len(rows), beams), NO_ACTION)
-    recurrent = decoder.begin(memory, beams)
+    context, recurrent = decoder.begin(memory, beams)
     finished = np.array([[state.is_complete for state in beam] for beam in states])
 
     for step in range(max_steps):
         logits, recurrent = decoder(
-            torch.from_numpy(previous).to(device)[..., None], recurrent, memory
+            torch.from_numpy(previous[..., None]).to(device), recurrent, context
         )
         costs = np.array([each.costs(beam) for each, beam in zip(constraints, states, strict=True)])
         barred = costs > max_steps - step
@@ -57,17 +58,18 @@ def beam_search(
 
         parents, previous = np.divmod(best.cpu().numpy(), totals.shape[2])
         results[rows] = scores.cpu().numpy()
-        is_empty = np.isneginf(results[rows])
+        is_empty = results[rows] == -np.inf
         within = np.arange(len(rows))[:, None]
         previous[finished[within, parents] | is_empty] = NO_ACTION
         if beams > 1:
             sequences[rows] = sequences[rows[:, None], parents]
-            recurrent = [(h[within, parents], c[within, parents]) for h, c in recurrent]
+            places = torch.from_numpy((within * beams + parents).ravel()).to(device)
+            recurrent = [r.flatten(0, 1).index_select(0, places).view_as(r) for r in recurrent]
         sequences[rows, :, step] = previous
         states = list(map(_advance, constraints, states, parents.tolist(), previous.tolist()))
 
         finished = np.array([[state.is_complete for state in beam] for beam in states])
-        going = np.flatnonzero(~finished.all(1))
+        (going,) = (~finished.all(1)).nonzero()
         if len(going) == 0:
             break
         if len(going) < len(rows):
@@ -75,8 +77,8 @@ def beam_search(
             states = [states[index] for index in going.tolist()]
             constraints = [constraints[index] for index in going.tolist()]
             kept = torch.from_numpy(going).to(device)
-            scores, memory = scores[kept], memory.select(kept)
-            recurrent = [(hidden[kept], cell[kept]) for hidden, cell in recurrent]
+            scores, context = scores[kept], context.select(kept)
+            recurrent = [part[kept] for part in recurrent]
 
     sequences[np.isneginf(results)] = NO_ACTION
     sequences = sequences[:, :, : step + 1]

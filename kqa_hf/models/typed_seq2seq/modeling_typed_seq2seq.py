@@ -14,7 +14,8 @@ from kqa_hf.models.saving import Float32Model
 from kqa_hf.models.typed_seq2seq.beam_search import NO_ACTION, beam_search
 from kqa_hf.models.typed_seq2seq.configuration_typed_seq2seq import TypedSeq2SeqConfig
 from kqa_hf.models.typed_seq2seq.constraints import Constraints
-from kqa_hf.models.typed_seq2seq.layers import Constants, Decoder, Encoder, Memory
+from kqa_hf.models.typed_seq2seq.decoder import Decoder
+from kqa_hf.models.typed_seq2seq.encoder import Constants, Encoder, Memory
 from kqa_hf.programs import Grammar
 
 MAX_BEAMS = 1024
@@ -105,7 +106,8 @@ class TypedSeq2SeqParser(Float32Model):
 
         targets = labels if labels.ndim == 3 else labels.unsqueeze(1)
         previous = nn.functional.pad(targets, (1, -1), value=NO_ACTION)
-        logits, _ = self.decoder(previous, self.decoder.begin(memory, targets.shape[1]), memory)
+        context, state = self.decoder.begin(memory, targets.shape[1])
+        logits, _ = self.decoder(previous, state, context)
         allowed = _allowed_actions(targets, constraints, logits.shape[3])
         logits = logits.float().masked_fill(~allowed, -torch.inf)
         steps = nn.functional.cross_entropy(

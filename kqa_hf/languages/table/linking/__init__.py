@@ -13,7 +13,7 @@ from kqa_hf.languages.table.linking.headers import (
     group_candidates,
     part_candidates,
 )
-from kqa_hf.languages.table.linking.index import TableIndex
+from kqa_hf.languages.table.linking.index import PERSON, TableIndex
 from kqa_hf.languages.table.linking.mentions import Candidate, Link, Question, Span
 from kqa_hf.languages.table.quantities import find_periods
 from kqa_hf.languages.table.symbols import closes_word, fold, opens_word
@@ -29,6 +29,7 @@ _COLUMN_FEATURES = 21
 _MOST_MATCHES, _MOST_COLUMNS = 24, 48
 _BESIDE = 5  # Characters between a header's name and its value.
 _PROPER_NAME = re.compile(r"(?<=[^.?!] )[A-Z][A-Za-z]+")
+_WORD = re.compile("[가-힣A-Za-z0-9]+")
 _FIRM = (Link.CELL, Link.CELL_PERIOD, Link.CELL_SYNONYM, Link.NAME, Link.NAME_PERIOD)
 
 
@@ -149,9 +150,8 @@ def _unknowns(
                 words.append((*term[:2], Link.AKIN if term.start in hinted else Link.FOREIGN))
             elif synonyms(term.key):
                 values.append((*term[:2], Link.KNOWN_VALUE))
-    shapes = {profile.shape for profile in index.profiles if profile.shape}
     known = linked | titled
-    for start, stop in _lookalikes(asked, shapes):
+    for start, stop in _lookalikes(asked.text, index):
         if not known.issuperset(range(start, stop)) and start not in hinted:
             values.append((start, stop, Link.LOOKALIKE))
     for start, stop, _ in (*asked.periods, *asked.quantities):
@@ -171,13 +171,16 @@ def _unknowns(
     ]
 
 
-def _lookalikes(asked: Question, shapes: set[str]) -> Iterator[tuple[int, int]]:
+def _lookalikes(text: str, index: TableIndex) -> Iterator[tuple[int, int]]:
     """The words that are formed like cells, and the proper names of a Latin sentence."""
-    yield from (word.span() for word in _PROPER_NAME.finditer(asked.text))
-    for shape in shapes:
-        for word in re.finditer(rf"(?<![가-힣]){shape}", asked.text):
-            if closes_word(asked.text, word.end()):
-                yield word.span()
+    yield from (word.span() for word in _PROPER_NAME.finditer(text))
+    has_people = any(profile.names_people for profile in index.profiles)
+    spans = [name.span() for name in PERSON.finditer(text)] if has_people else []
+    for endings in dict.fromkeys(profile.endings for profile in index.profiles):
+        for word in _WORD.finditer(text) if endings else ():
+            if (last := max(map(word[0].rfind, endings))) > 0:
+                spans.append((word.start(), word.start() + last + 1))
+    yield from (span for span in spans if closes_word(text, span[1]))
 
 
 def _title_spans(asked: Question, title: str) -> Iterator[Span]:

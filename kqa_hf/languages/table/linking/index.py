@@ -27,7 +27,7 @@ _SURNAMES = (
     "김이박최정강조윤장임한오서신권황안송전류홍고문양손배백허유남심노하곽성차주우구민"
     "진나지엄변채원천방공현함염여추도소석선설마길연위표명기반라왕금옥육인맹제모탁국어은편용예경봉사부"
 )
-_PERSON = f"[{_SURNAMES}][가-힣]{{2}}"
+PERSON = re.compile(f"(?<![가-힣])[{_SURNAMES}][가-힣]{{2}}")
 
 
 class Profile:
@@ -50,8 +50,8 @@ class Profile:
         values = (field.amounts if field.kind != "text" else field.order)[fields.body]
         known = values[~np.isnan(values)]
         self.low, self.high = float(known.min(initial=np.inf)), float(known.max(initial=-np.inf))
-        self.size = float(np.median(np.abs(known))) if len(known) else 0.0
-        steps = np.diff(known)
+        self._known = known
+        steps = known[1:] - known[:-1]
         is_number = field.kind == "number"
         self.is_years = 1500 <= self.low <= self.high <= 2100 and "," not in column.distinct[0]
         self.is_ordinal = bool(_ORDINAL.search(column.name)) or (
@@ -59,7 +59,7 @@ class Profile:
         )
         self.is_total = is_number and any(map(may_be_total_label, column.name.split()[-1:]))
         self.is_measure = is_number and not (self.is_years or self.is_ordinal or self.is_total)
-        height, width = max(int(fields.body.sum()), 1), len(fields.all)
+        height, width = max(len(values), 1), len(fields.all)
         self.variety = int(np.count_nonzero(self.counts)) / height
         self.features = [
             *(field.kind == kind for kind in ("text", "number", "date", "time")),
@@ -70,7 +70,7 @@ class Profile:
             self.variety,
             self.variety == 1,
             len(known) / height,
-            column.missing.mean(),
+            np.count_nonzero(column.missing) / len(fields.body),
             self.is_years,
             self.is_ordinal,
             self.is_total,
@@ -81,6 +81,11 @@ class Profile:
             bool((known == 0).any()),
             1 / sum(other.kind == field.kind for other in fields.all),
         ]
+
+    @cached_property
+    def size(self) -> float:
+        """How large its values usually are."""
+        return float(np.median(np.abs(self._known))) if len(self._known) else 0.0
 
     @cached_property
     def worded(self) -> list[int]:
@@ -139,16 +144,21 @@ class Profile:
         return frozenset(word for word, count in words.items() if count > 1)
 
     @cached_property
-    def shape(self) -> str | None:
-        """A pattern for Korean words like this column's, which end in 점, say, or name people."""
-        texts = [text for text in self.field.column.distinct[:_MOST_LABELS] if text]
-        if self.field.kind != "text" or len(texts) < 2:
-            return None
-        if sum(map(bool, map(re.compile(_PERSON).fullmatch, texts))) > max(0.7 * len(texts), 2):
-            return _PERSON
+    def _first_texts(self) -> list[str]:
+        texts = self.field.column.distinct[:_MOST_LABELS] if self.field.kind == "text" else []
+        return list(filter(None, texts))
+
+    @cached_property
+    def names_people(self) -> bool:
+        texts = self._first_texts
+        return sum(map(bool, map(PERSON.fullmatch, texts))) > max(0.7 * len(texts), 2)
+
+    @cached_property
+    def endings(self) -> tuple[str, ...]:
+        """The syllables that many of its Korean words end in, as shops' names do in 점."""
+        texts = [] if self.names_people else self._first_texts
         endings = Counter(text[-1] for text in texts if len(text) > 1 and "가" <= text[-1] <= "힣")
-        shared = "".join(end for end, count in endings.items() if count >= max(len(texts) / 4, 2))
-        return f"[가-힣A-Za-z0-9]+[{shared}]" if shared else None
+        return tuple(end for end, count in endings.items() if count >= max(len(texts) / 4, 2))
 
     @cached_property
     def dated_labels(self) -> list[tuple[int, Period]]:
