@@ -6,6 +6,7 @@ from hypothesis import settings
 
 # As `kqa` sets it; in the tests, the libraries are imported before the command runs.
 os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("seeded")
 

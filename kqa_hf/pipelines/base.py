@@ -49,9 +49,7 @@ class BatchedPipeline(Pipeline):
             default | given
             for default, given in zip(defaults, self._sanitize_parameters(**options), strict=True)
         ]
-        # A model that comes straight from `Trainer` still has its dropout on.
-        if self.model.training:
-            self.model.eval()
+        self._stop_training()
         results = []
         is_small_job = self.device.type == "cpu" and self._weights < _SMALL_MODEL
         with one_thread() if is_small_job else nullcontext():
@@ -82,6 +80,12 @@ class BatchedPipeline(Pipeline):
     def request_of(self, row: Any) -> Any:
         """A dataset's row, as the pipeline takes it."""
         return row
+
+    def _stop_training(self) -> None:
+        """A model that comes straight from `Trainer` still has its dropout on."""
+        for model in (self.model, *(model for model, _ in self.companions().values())):
+            if model.training:
+                model.eval()
 
     def _size(self, batch_size: int | None) -> int:
         size = batch_size or self._batch_size or self.default_batch_size

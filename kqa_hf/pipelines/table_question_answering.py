@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,19 +15,17 @@ from kqa_hf.errors import InputError
 from kqa_hf.languages.table import TABLE
 from kqa_hf.models.loading import load_companion, load_model, processor_of
 from kqa_hf.models.tapas_prompt import TapasPromptForQA
-from kqa_hf.models.tapas_prompt.decoding import Scores, calibrated, cell_to_reread, read
 from kqa_hf.models.tapas_prompt.processing_tapas_prompt import clean_question
-from kqa_hf.models.tapas_prompt.windows import Window
 from kqa_hf.models.typed_seq2seq import TypedSeq2SeqParser
 from kqa_hf.models.typed_seq2seq.batching import Encoded
 from kqa_hf.pipelines.base import BatchedPipeline, check_min_score, gather_requests
 from kqa_hf.pipelines.table_answers import answer_of, no_answer, objection
 from kqa_hf.pipelines.table_choice import UNFITTED, Choice, Option
 from kqa_hf.pipelines.table_programs import encode, propose
-from kqa_hf.pipelines.threads import side_by_side
+from kqa_hf.pipelines.table_readings import Lookup, read_ahead, read_cells
 from kqa_hf.tables import Table, TableCollection, as_tables, limits
 
-_WINDOWS_A_PASS, _BEAMS, _READINGS = 16, 6, 3
+_BEAMS, _READINGS = 6, 3
 _MARGIN = 5.5  # Programs 250 times less likely than the best are not worth their steps.
 _PARSER_FOLDER = "parser"
 _NO_CELL = (
@@ -38,13 +36,9 @@ _NO_CELL = (
 
 @dataclass
 class _Question:
-    table: Table
-    text: str
-    title: str | None
+    lookup: Lookup
     encoded: Encoded | None = None
     choice: Choice = field(default_factory=Choice)
-    windows: list[Window] = field(default_factory=list)
-    scores: list[Scores] = field(default_factory=list)
 
 
 class TableQuestionAnsweringPipeline(BatchedPipeline):
@@ -106,7 +100,7 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
 
     def _with_tables(
         self, requests: Iterable[Any], title: str | None, sheet: str | None, header_row: int | None
-    ) -> Iterator[tuple[Table, str, str | None]]:
+    ) -> Iterator[Lookup]:
         """Find each request's table. A source that comes again at once is read only once."""
         source, tables = None, None
         for request in requests:
@@ -114,7 +108,7 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
             if tables is None or request["table"] is not source:
                 source = request["table"]
                 tables = self._open(source, sheet, header_row)
-            yield tables.best(question), question, request.get("title", title)
+            yield Lookup(tables.best(question), question, request.get("title", title))
 
     def _open(self, source: Any, sheet: str | None, header_row: int | None) -> TableCollection:
         if isinstance(source, TableCollection):
@@ -139,51 +133,31 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
         depth = {} if top_k is None else {"top_k": top_k}
         return {}, depth, {name: value for name, value in given.items() if value is not None}
 
-    def preprocess(self, batch: list[tuple[Table, str, str | None]]) -> list[_Question]:
-        questions = [_Question(*request) for request in batch]
-        for asked in questions if self.parser else ():
-            asked.encoded = encode(self.parser_processor, asked.table, asked.text, asked.title)
-        return questions
+    def preprocess(self, batch: list[Lookup]) -> list[_Question]:
+        if not self.parser:
+            return list(map(_Question, batch))
+        if len(batch) == 1:
+            read_ahead(self.model, self.processor, batch[0])
+        return [
+            _Question(each, encode(self.parser_processor, each.table, each.question, each.title))
+            for each in batch
+        ]
 
     def _forward(self, questions: list[_Question], top_k: int = 1) -> list[_Question]:
         if self.parser:
-            inputs = [(asked.table, asked.encoded) for asked in questions]
-            proposals = propose(self.parser.eval(), self.parser_processor, inputs, _BEAMS, _MARGIN)
+            inputs = [(asked.lookup.table, asked.encoded) for asked in questions]
+            proposals = propose(self.parser, self.parser_processor, inputs, _BEAMS, _MARGIN)
             for asked, programs in zip(questions, proposals, strict=True):
                 asked.choice = Choice.of(programs)
-        self._read([each for each in questions if each.choice.needs_reader or top_k > 1], top_k)
+        unsure = [asked for asked in questions if asked.choice.needs_reader or top_k > 1]
+        lookups = [asked.lookup for asked in unsure]
+        readings = read_cells(self.model, self.processor, lookups, max(top_k, _READINGS))
+        calibration = self.model.config.calibration
+        # A reader with no calibration is the user's own, trained for their lookups.
+        referral = calibration.get("referral", 0.0) if calibration else 1.0
+        for asked, found in zip(unsure, readings, strict=True):
+            asked.choice.add_readings(found, referral)
         return questions
-
-    def _read(self, questions: list[_Question], top_k: int) -> None:
-        for asked in questions:
-            asked.windows = self.processor.windows(asked.table, asked.text, asked.title)
-        self._score(questions)
-        for asked in questions:
-            if (focus := cell_to_reread(asked.windows[0], asked.scores[0])) is not None:
-                asked.windows += self.processor.windows(asked.table, asked.text, asked.title, focus)
-        self._score(questions)
-        for asked in questions:
-            passes = list(zip(asked.windows, asked.scores, strict=True))
-            readings = read(passes, max(top_k, _READINGS))
-            calibration = self.model.config.calibration
-            # A reader with no calibration is the user's own, trained for their lookups.
-            referral = calibration.get("referral", 0.0) if calibration else 1.0
-            asked.choice.add_readings(calibrated(readings, calibration), referral)
-
-    def _score(self, questions: list[_Question]) -> None:
-        """Score the windows that have no scores yet, those of like length together."""
-        waiting = [window for each in questions for window in each.windows[len(each.scores) :]]
-        waiting.sort(key=lambda window: (len(window.texts) > 400, len(window.offsets)))
-        starts = range(0, len(waiting), _WINDOWS_A_PASS)
-        passes = side_by_side(self._pass, [waiting[at : at + _WINDOWS_A_PASS] for at in starts])
-        scores = dict(zip(map(id, waiting), chain(*passes), strict=True))
-        for each in questions:
-            each.scores += [scores[id(window)] for window in each.windows[len(each.scores) :]]
-
-    def _pass(self, windows: list[Window]) -> list[Scores]:
-        outputs = self.model(**self.ensure_tensor_on_device(**self.processor.pad(windows)))
-        arrays = {name: tensor.float().cpu().numpy() for name, tensor in outputs.items()}
-        return [{name: array[n] for name, array in arrays.items()} for n in range(len(windows))]
 
     def postprocess(
         self, questions: list[_Question], top_k: int = 1, min_score: float | None = None
@@ -191,7 +165,7 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
         least = (self.parser or self.model).config.min_score if min_score is None else min_score
         results = []
         for asked in questions:
-            table, options = asked.table, self._ranked(asked.choice)[:top_k]
+            table, options = asked.lookup.table, self._ranked(asked.choice)[:top_k]
             reason: str | None
             if options[0].score < least:
                 reason = asked.choice.reason if self.parser else _NO_CELL
@@ -200,7 +174,7 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
             if reason:
                 answers = [no_answer(table, options[0].score, reason)]
             else:
-                answers = [answer_of(table, option, asked.text) for option in options]
+                answers = [answer_of(table, option, asked.lookup.question) for option in options]
             results.append(answers[0] if top_k == 1 else answers)
         return results
 
@@ -211,7 +185,7 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
 
     def choices(self, requests: Iterable[Mapping[str, Any]]) -> list[Choice]:
         """What the two models say of each request, for fitting their calibrations."""
-        self.model.eval()
+        self._stop_training()
         choices, questions = [], self._with_tables(requests, None, None, None)
         while batch := list(islice(questions, self.default_batch_size)):
             with torch.inference_mode():

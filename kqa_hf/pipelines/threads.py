@@ -5,8 +5,9 @@ of short operations, so one thread that has lost its core stalls every one of th
 stays on one thread, and whole passes run side by side.
 """
 
+import ctypes
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -26,6 +27,12 @@ def _openmp() -> Any:
     return ThreadpoolController().select(user_api="openmp")
 
 
+@cache
+def _limit_mkl() -> Callable[[int], int]:
+    """MKL's setter of this thread's limit, which returns the last. threadpoolctl cannot see it."""
+    return getattr(ctypes.CDLL(torch._C.__file__), "MKL_Set_Num_Threads_Local", int)
+
+
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Keep the caller's torch operations on its own thread.
@@ -35,11 +42,26 @@ def one_thread() -> Iterator[None]:
     """
     # Asking first also sets torch up for a new thread, which would otherwise undo the limit.
     token = _threads_given_up.set(torch.get_num_threads())
+    mkl_limit = _limit_mkl()(1)  # After `torch.set_num_threads`, MKL no longer follows OpenMP.
     try:
         with _openmp().limit(limits=1):
             yield
     finally:
+        _limit_mkl()(mkl_limit)
         _threads_given_up.reset(token)
+
+
+def has_spare_thread() -> bool:
+    """Whether an enclosing `one_thread` left a thread unused."""
+    return _threads_given_up.get() > 1
+
+
+def in_background(work: Callable[..., Result], *args: Any) -> Future[Result]:
+    """Start `work` on a thread that ends with it, so that a later fork finds none to lose."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work, *args)
+    pool.shutdown(wait=False)
+    return future
 
 
 def side_by_side(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

@@ -3,6 +3,7 @@ import re
 import runpy
 from pathlib import Path
 
+import onnxruntime
 import pytest
 import torch
 from transformers import AutoProcessor
@@ -12,7 +13,7 @@ from kqa_hf.cli.main import main
 from kqa_hf.models.tapas_prompt.decoding import read
 from kqa_hf.tables import Table, as_tables
 
-onnxruntime = pytest.importorskip("onnxruntime", reason="needs the onnx extra")
+pytest.importorskip("onnxscript", reason="needs the onnx extra")
 
 ROOT = Path(__file__).parents[2]
 VALIDATION = ROOT / "tests" / "data" / "validation"

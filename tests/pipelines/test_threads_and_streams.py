@@ -95,6 +95,21 @@ def test_a_small_model_takes_one_thread_and_leaves_the_process_as_it_was(ask, tw
     assert torch.get_num_threads() == 2
 
 
+@pytest.mark.skipif(sys.platform != "linux" or not torch.backends.mkl.is_available(), reason="MKL")
+def test_matrix_products_keep_to_one_thread_too(two_threads):
+    before = torch.__config__.parallel_info()
+    with one_thread():
+        assert "mkl_get_max_threads() : 1" in torch.__config__.parallel_info()
+    assert torch.__config__.parallel_info() == before
+
+
+def test_reading_ahead_changes_no_answer(ask, two_threads):
+    requests = table_requests()
+    with_spare_thread = list(map(ask, requests))
+    torch.set_num_threads(1)
+    assert list(map(ask, requests)) == with_spare_thread
+
+
 def test_passes_run_side_by_side_on_the_threads_given_up(two_threads):
     both_running = threading.Barrier(2, timeout=30)
 

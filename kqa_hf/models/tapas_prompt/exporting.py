@@ -6,10 +6,11 @@ from typing import Any
 
 import torch
 from onnx_ir.passes.common import ClearMetadataAndDocStringPass
-from onnxscript import opset18 as op
+from onnxscript import opset20 as op
 
 from kqa_hf.models.tapas_prompt.modeling_tapas_prompt import TapasPromptForQA
 from kqa_hf.models.tapas_prompt.processing_tapas_prompt import TapasPromptProcessor
+from kqa_hf.models.tapas_prompt.runtime import settings_of
 from kqa_hf.tables import Table
 
 # Tracing fixes an axis of size 1 and may tie two of one size, so this example has neither.
@@ -22,8 +23,13 @@ _AXES = {
 }
 
 
-def export_onnx(model: TapasPromptForQA, processor: TapasPromptProcessor, path: Path) -> None:
-    """Write a graph from the processor's inputs to the model's outputs, under their own names."""
+def export_onnx(
+    model: TapasPromptForQA, processor: TapasPromptProcessor, path: Path, weights: bool = True
+) -> None:
+    """Write a graph from the processor's inputs to the model's outputs, under their own names.
+
+    Without `weights`, it takes the model's parameters as further inputs.
+    """
     inputs = processor.pad([processor.windows(_TABLE, question)[0] for question in _QUESTIONS])
     with torch.no_grad(), warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
@@ -36,9 +42,16 @@ def export_onnx(model: TapasPromptForQA, processor: TapasPromptProcessor, path: 
                 torch.ops.aten.sort.stable: _stable_sort,
             },
             opset_version=op.version,
+            optimize=False,
             verbose=False,
         )
     assert program is not None
+    graph = program.model.graph
+    for name, _ in () if weights else model.named_parameters():
+        graph.inputs.append(graph.initializers.pop(name))
+        graph.inputs[-1].const_value = None
+    program.optimize()
+    program.model.metadata_props["settings"] = settings_of(model.config)
     # Each node's notes hold a stack trace, with the paths of the machine that made the file.
     ClearMetadataAndDocStringPass()(program.model)
     program.save(path)
