@@ -1,5 +1,6 @@
 """Questions over tables: a table and a question in; the answer, its program and its cells out."""
 
+import datetime
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,6 +14,7 @@ import torch
 from kqa_hf.bundled import checkpoint
 from kqa_hf.errors import InputError
 from kqa_hf.languages.table import TABLE
+from kqa_hf.languages.table.relative_dates import resolve_dates
 from kqa_hf.models.loading import load_companion, load_model, processor_of
 from kqa_hf.models.tapas_prompt import TapasPromptForQA
 from kqa_hf.models.tapas_prompt.processing_tapas_prompt import clean_question
@@ -108,7 +110,9 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
             if tables is None or request["table"] is not source:
                 source = request["table"]
                 tables = self._open(source, sheet, header_row)
-            yield Lookup(tables.best(question), question, request.get("title", title))
+            table = tables.best(question)
+            question = resolve_dates(question, table, datetime.date.today())
+            yield Lookup(table, question, request.get("title", title))
 
     def _open(self, source: Any, sheet: str | None, header_row: int | None) -> TableCollection:
         if isinstance(source, TableCollection):

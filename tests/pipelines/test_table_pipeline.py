@@ -139,6 +139,14 @@ def test_everyday_computed_questions(ask, question, items):
     assert ask(MOUNTAINS, question)["items"] == items
 
 
+def test_last_year_counts_from_today(ask):
+    year = datetime.date.today().year
+    spent = [(year - 2, 700), (year - 1, 20), (year - 1, 300), (year, 5000)]
+    table = [["구매일", "금액"], *([f"{y}-01-0{n + 1}", won] for n, (y, won) in enumerate(spent))]
+    assert ask(table, "작년 구매 금액 합계는?")["value"] == 320
+    assert ask(table[:-1], "올해 총 구매 금액은?")["answer"] is None
+
+
 def test_a_sum_with_an_unreadable_amount_is_refused(ask):
     table = {"품목": ["볼펜", "공책", "풀", "자"], "수량": ["10", "5~8", "3", "4"]}
     answer = ask(table, "수량 합계는?")
