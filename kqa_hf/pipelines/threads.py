@@ -8,7 +8,7 @@ stays on one thread, and whole passes run side by side.
 import ctypes
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
@@ -34,21 +34,31 @@ def _limit_mkl() -> Callable[[int], int]:
 
 
 @contextmanager
-def one_thread() -> Iterator[None]:
-    """Keep the caller's torch operations on its own thread.
-
-    OpenMP's limit belongs to the thread that sets it, where `torch.set_num_threads` would also
-    reach threads that the user starts meanwhile.
-    """
-    # Asking first also sets torch up for a new thread, which would otherwise undo the limit.
-    token = _threads_given_up.set(torch.get_num_threads())
-    mkl_limit = _limit_mkl()(1)  # After `torch.set_num_threads`, MKL no longer follows OpenMP.
+def _at_most(threads: int) -> Iterator[None]:
+    """Limit the calling thread alone. `torch.set_num_threads` would also reach later threads."""
+    mkl_limit = _limit_mkl()(threads)  # Once that has been called, MKL no longer follows OpenMP.
     try:
-        with _openmp().limit(limits=1):
+        with _openmp().limit(limits=threads):
             yield
     finally:
         _limit_mkl()(mkl_limit)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep the caller's torch operations on its own thread."""
+    # Asking first also sets torch up for a new thread, which would otherwise undo the limit.
+    token = _threads_given_up.set(torch.get_num_threads())
+    try:
+        with _at_most(1):
+            yield
+    finally:
         _threads_given_up.reset(token)
+
+
+def all_threads() -> AbstractContextManager[None]:
+    """Undo an enclosing `one_thread`, for a lone pass whose operations are long."""
+    return _at_most(_threads_given_up.get()) if has_spare_thread() else nullcontext()
 
 
 def has_spare_thread() -> bool:
