@@ -266,3 +266,10 @@ def test_a_period_reads_as_it_is_spelled(day, korean):
         parts = [(day.month, day.day), (day.month, 0), (quarter, 0, 3), (half, 0, 6)]
         for period in (Period(day.year), *(Period(year, *each) for each in parts)):
             assert read_period(period.spelled(korean)) == period
+
+
+def test_both_gives_two_cells_of_one_row_in_the_order_asked():
+    outcome = run('(both (column "2월") (column "권역") (where (match "지점=둔산") all))', SALES)
+    assert (outcome.items(), outcome.coordinates) == (["210", "충청"], [(2, 4), (2, 1)])
+    with pytest.raises(ExecutionError, match="several rows"):
+        run('(both (column "2월") (column "권역") all)', SALES)

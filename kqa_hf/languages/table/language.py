@@ -60,6 +60,16 @@ TABLE.function(listed, "list")
 
 
 @TABLE.function
+def both(trace: Context[Trace], first: Column, second: Column, rows: Rows) -> Cells:
+    if len(some(rows)) > 1:
+        raise ExecutionError("several rows fit the question: ask for one column at a time")
+    if first.field is second.field:
+        raise ExecutionError(f"column {first.field.name!r} is named twice")
+    one, other = listed(trace, first, rows), listed(trace, second, rows)
+    return Cells(one.texts + other.texts, one.cells + other.cells, rows.evidence)
+
+
+@TABLE.function
 def count(trace: Context[Trace], rows: Rows) -> Number:
     indices = rows.indices
     return Number(len(indices), "", (Block(indices, trace.fields.key.index),), rows.evidence)

@@ -44,6 +44,7 @@ _WORDS = {
     "following": "the rows after {0}",
     "preceding": "the rows before {0}",
     "list": "{0} in {1}",
+    "both": "{0} and {1} in {2}",
     "count": "the number of {0}",
     "count_distinct": "the number of different values of {0} in {1}",
     "exists": "whether there are {0}",

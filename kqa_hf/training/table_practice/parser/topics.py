@@ -171,6 +171,10 @@ class Topic:
         for other in self.fields if among is None or meant.is_ghost else among:
             if other is meant or (other.labels and meant.labels):
                 continue
+            # The dearest thing has the highest price, whatever was spent on it in all.
+            is_dearness = (meant.meaning.name, other.meaning.name) == ("price", "amount")
+            if is_dearness and own == closeness(words, other.header) == Closeness.CUE:
+                continue
             name = key_of(without_unit(other.header))
             is_alike = other.meaning.name == meant.meaning.name and own < Closeness.BROADER
             if key in name or name == key or closeness(words, other.header) >= bar or is_alike:

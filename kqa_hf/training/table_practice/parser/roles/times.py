@@ -35,6 +35,11 @@ class TimeRole(ColumnRole):
         is_main = len(times) == 1 or self.topic.layout in ("LEDGER", "SERIES")
         return only_if(times and times[0] is self.field and is_main)
 
+    def is_joining(self) -> str:
+        """The day that each row's person came."""
+        is_person = self.topic.key and self.topic.key.meaning.kind == "person"
+        return only_if(is_person and self.field.meaning.name in ("joined", "start"))
+
     def opens_period(self) -> str:
         """Only if this is a start and `t2` an end, both to the day."""
         end = self.cast("t2").field
