@@ -1,12 +1,12 @@
 """`kqa ask`: answer questions about the tables of a file or folder."""
 
 import argparse
-import re
 from typing import Any
 
 from rich.text import Text
 
 from kqa_hf.cli.terminal import console, print_json, print_rows, printable
+from kqa_hf.languages.table import TABLE
 from kqa_hf.pipelines import pipeline
 from kqa_hf.tables import Table, TableCollection, as_tables
 
@@ -17,14 +17,16 @@ def run(args: argparse.Namespace) -> None:
     # The file first: a fault in it shows before the seconds that loading a model takes.
     tables = TableCollection(as_tables(args.file, sheet=args.sheet, header_row=args.header_row))
     ask = pipeline("table-question-answering", args.model, parser=args.parser)
-    answers = ask(tables, args.questions, title=args.title, min_score=args.min_score)
-    for index, (question, answer) in enumerate(zip(args.questions, answers, strict=True)):
+    requests = [{"table": tables.best(question), "query": question} for question in args.questions]
+    answers = ask(requests, title=args.title, min_score=args.min_score)
+    for index, (request, answer) in enumerate(zip(requests, answers, strict=True)):
+        question = request["query"]
         if args.json:
             print_json({"question": question} | answer)
             continue
         if len(answers) > 1:
             console().print(("\n" if index else "") + printable(question), style="dim")
-        _show(answer, tables.best(question))
+        _show(answer, request["table"])
 
 
 def _show(answer: dict[str, Any], table: Table) -> None:
@@ -54,5 +56,5 @@ def _show(answer: dict[str, Any], table: Table) -> None:
 
 def _is_plain_lookup(answer: dict[str, Any]) -> bool:
     """Whether the marked cell in its row says it all."""
-    words = re.sub(r'"(?:[^"\\]|\\.)*"|[()]', " ", answer["program"]).split()
-    return "source" in answer and set(words) <= {"list", "column", "where", "match", "all"}
+    tokens = {node.token for node in TABLE.parse(answer["program"]).nodes()}
+    return "source" in answer and tokens <= {"list", "column", "where", "match", "all"}

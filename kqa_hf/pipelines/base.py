@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
 from itertools import islice
 from typing import Any, ClassVar
@@ -15,6 +15,7 @@ from transformers import Pipeline, PreTrainedModel
 
 from kqa_hf.errors import InputError
 from kqa_hf.models.saving import save_together
+from kqa_hf.models.settings import require_counts, require_shares
 from kqa_hf.models.sharing import upload
 from kqa_hf.models.staging import staged
 from kqa_hf.pipelines.threads import one_thread
@@ -49,11 +50,9 @@ class BatchedPipeline(Pipeline):
             default | given
             for default, given in zip(defaults, self._sanitize_parameters(**options), strict=True)
         ]
-        self._stop_training()
         results = []
-        is_small_job = self.device.type == "cpu" and self._weights < _SMALL_MODEL
-        with one_thread() if is_small_job else nullcontext():
-            for batch in _batches(inputs, size):
+        with self._running():
+            for batch in batches(inputs, size):
                 results += self.run_single(batch, *stages)
         return results
 
@@ -71,7 +70,7 @@ class BatchedPipeline(Pipeline):
         size = self._size(options.get("batch_size"))
         total = len(rows) if isinstance(rows, Sized) else None
         with tqdm(total=total, unit="row", disable=not progress or rank > 0) as bar:
-            for batch in _batches(rows, size * processes):
+            for batch in batches(rows, size * processes):
                 share = batch[rank * size : (rank + 1) * size]
                 results = self(list(map(self.request_of, share)), **options)
                 yield from gather_object(results) if state else results
@@ -81,16 +80,17 @@ class BatchedPipeline(Pipeline):
         """A dataset's row, as the pipeline takes it."""
         return row
 
-    def _stop_training(self) -> None:
-        """A model that comes straight from `Trainer` still has its dropout on."""
+    def _running(self) -> AbstractContextManager[None]:
+        # A model that comes straight from `Trainer` still has its dropout on.
         for model in (self.model, *(model for model, _ in self.companions().values())):
             if model.training:
                 model.eval()
+        is_small_job = self.device.type == "cpu" and self._weights < _SMALL_MODEL
+        return one_thread() if is_small_job else nullcontext()
 
     def _size(self, batch_size: int | None) -> int:
         size = batch_size or self._batch_size or self.default_batch_size
-        if size < 1:
-            raise InputError(f"batch_size must be 1 or more, not {size}")
+        require_counts({"batch_size": size}, "batch_size")
         return size
 
     @cached_property
@@ -139,11 +139,11 @@ def gather_requests(
 
 def check_min_score(min_score: float | None) -> None:
     """None leaves the choice to the model's config."""
-    if min_score is not None and not 0 <= min_score <= 1:
-        raise InputError(f"min_score must lie between 0 and 1, not {min_score}")
+    if min_score is not None:
+        require_shares({"min_score": min_score}, "min_score")
 
 
-def _batches(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+def batches(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch

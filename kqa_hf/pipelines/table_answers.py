@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from kqa_hf.languages.table import Outcome
-from kqa_hf.languages.table.symbols import is_korean
+from kqa_hf.languages.table.folding import is_korean
 from kqa_hf.languages.table.values import Coordinate, Number
 from kqa_hf.models.tapas_prompt.decoding import Reading
 from kqa_hf.pipelines.table_choice import Option

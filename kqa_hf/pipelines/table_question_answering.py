@@ -1,12 +1,9 @@
 """Questions over tables: a table and a question in; the answer, its program and its cells out."""
 
 import datetime
-import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -16,16 +13,18 @@ from kqa_hf.errors import InputError
 from kqa_hf.languages.table import TABLE
 from kqa_hf.languages.table.relative_dates import resolve_dates
 from kqa_hf.models.loading import load_companion, load_model, processor_of
+from kqa_hf.models.settings import require_counts
 from kqa_hf.models.tapas_prompt import TapasPromptForQA
 from kqa_hf.models.tapas_prompt.processing_tapas_prompt import clean_question
 from kqa_hf.models.typed_seq2seq import TypedSeq2SeqParser
 from kqa_hf.models.typed_seq2seq.batching import Encoded
-from kqa_hf.pipelines.base import BatchedPipeline, check_min_score, gather_requests
+from kqa_hf.pipelines.base import BatchedPipeline, batches, check_min_score, gather_requests
 from kqa_hf.pipelines.table_answers import answer_of, no_answer, objection
 from kqa_hf.pipelines.table_choice import UNFITTED, Choice, Option
 from kqa_hf.pipelines.table_programs import encode, propose
 from kqa_hf.pipelines.table_readings import Lookup, read_ahead, read_cells
-from kqa_hf.tables import Table, TableCollection, as_tables, limits
+from kqa_hf.tables import Table
+from kqa_hf.tables.opening import TableOpener
 
 _BEAMS, _READINGS = 6, 3
 _MARGIN = 5.5  # Programs 250 times less likely than the best are not worth their steps.
@@ -58,7 +57,7 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
         super().__init__(*args, **kwargs)
         self.parser = None if parser is False else self._load_parser(parser)
         self.parser_processor = self.parser and processor_of(self.parser)
-        self._last_file: tuple[Any, TableCollection] | None = None
+        self._open = TableOpener()
 
     def _load_parser(self, parser: Any) -> Any:
         if parser is None:
@@ -114,28 +113,13 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
             question = resolve_dates(question, table, datetime.date.today())
             yield Lookup(table, question, request.get("title", title))
 
-    def _open(self, source: Any, sheet: str | None, header_row: int | None) -> TableCollection:
-        if isinstance(source, TableCollection):
-            return source
-        if not isinstance(source, str | os.PathLike) or not os.path.isfile(source):  # noqa: PTH113
-            return TableCollection(as_tables(source, sheet=sheet, header_row=header_row))
-        # The last file stays indexed for as long as its bytes stay the same.
-        key = (os.fspath(source), sheet, header_row, _digest(Path(source)))
-        last = self._last_file
-        if last is None or last[0] != key:
-            last = key, TableCollection(as_tables(source, sheet=sheet, header_row=header_row))
-            self._last_file = last
-        return last[1]
-
     def _sanitize_parameters(
         self, top_k: int | None = None, min_score: float | None = None
     ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        if top_k is not None and top_k < 1:
-            raise InputError(f"top_k must be 1 or more, not {top_k}")
         check_min_score(min_score)
-        given = {"top_k": top_k, "min_score": min_score}
         depth = {} if top_k is None else {"top_k": top_k}
-        return {}, depth, {name: value for name, value in given.items() if value is not None}
+        require_counts(depth, *depth)
+        return {}, depth, depth | ({} if min_score is None else {"min_score": min_score})
 
     def preprocess(self, batch: list[Lookup]) -> list[_Question]:
         if not self.parser:
@@ -189,18 +173,10 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
 
     def choices(self, requests: Iterable[Mapping[str, Any]]) -> list[Choice]:
         """What the two models say of each request, for fitting their calibrations."""
-        self._stop_training()
-        choices, questions = [], self._with_tables(requests, None, None, None)
-        while batch := list(islice(questions, self.default_batch_size)):
-            with torch.inference_mode():
-                choices += [asked.choice for asked in self._forward(self.preprocess(batch))]
-        return choices
-
-
-def _digest(path: Path) -> bytes:
-    try:
-        limits.check(path.stat().st_size, limits.FILE_BYTES, f"bytes in {path}")
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+        lookups = self._with_tables(requests, None, None, None)
+        with self._running(), torch.inference_mode():
+            return [
+                asked.choice
+                for batch in batches(lookups, self.default_batch_size)
+                for asked in self._forward(self.preprocess(batch))
+            ]

@@ -106,7 +106,7 @@ def _matches(symbols: Symbols, asked: int, width: int) -> Integers:
     order = (in_cell - in_question).argsort(kind="stable")
     in_cell, in_question = in_cell[order] + asked, in_question[order]
     is_exact = symbols.exact[in_cell] == symbols.exact[in_question]
-    is_loose = np.array([0, 1]).repeat([np.count_nonzero(is_exact), len(order)])
+    is_loose = np.array([0, 1]).repeat([int(np.count_nonzero(is_exact)), len(order)])
     in_cell = np.concatenate([in_cell[is_exact], in_cell])
     in_question = np.concatenate([in_question[is_exact], in_question])
 

@@ -41,8 +41,8 @@ def order_rows(table: Table) -> Ordering:
         if not len(known):
             continue
         values = values[known]
-        rises = np.count_nonzero(values[1:] > values[:-1])
-        falls = np.count_nonzero(values[1:] < values[:-1])
+        rises = int(np.count_nonzero(values[1:] > values[:-1]))
+        falls = int(np.count_nonzero(values[1:] < values[:-1]))
         trends[index] = (rises - falls) / max(rises + falls, 1)
         # Of two films of one year, in a list that runs forward in time, the lower is the later.
         order = np.lexsort((known if rises >= falls else -known, values))

@@ -11,7 +11,7 @@ from kqa_hf import Table
 from kqa_hf.languages.table import TABLE, run
 from kqa_hf.languages.table.linking import link
 from kqa_hf.languages.table.quantities import Period, read_period
-from kqa_hf.languages.table.running import _WORDS
+from kqa_hf.languages.table.wording import _WORDS
 from kqa_hf.programs import ExecutionError
 from kqa_hf.tables import as_tables
 

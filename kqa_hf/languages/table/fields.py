@@ -11,8 +11,8 @@ from operator import eq
 import numpy as np
 from numpy.typing import NDArray
 
+from kqa_hf.languages.table.folding import fold, fold_all
 from kqa_hf.languages.table.quantities import Period, Quantity, read_period, read_quantity
-from kqa_hf.languages.table.symbols import fold, fold_all
 from kqa_hf.programs import ExecutionError
 from kqa_hf.tables import Column, Table
 from kqa_hf.tables.conventions import Conventions, FileHints

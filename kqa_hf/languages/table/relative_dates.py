@@ -3,9 +3,9 @@
 import datetime
 import re
 
+from kqa_hf.languages.table.folding import fold
 from kqa_hf.languages.table.linking.index import TableIndex
 from kqa_hf.languages.table.quantities import Period
-from kqa_hf.languages.table.symbols import fold
 from kqa_hf.tables import Table
 
 _DAY, _MONTH, _QUARTER, _YEAR = 0, 1, 3, 12  # Their lengths in months.

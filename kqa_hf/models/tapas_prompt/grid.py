@@ -65,7 +65,8 @@ class Grid:
     def features(self, links: Links) -> NDArray[np.float32]:
         """Describe each cell, as (rows, columns, features), by its match, place and spelling."""
         height, width = self.shape
-        ids = np.array(list(map({}.setdefault, self.texts, count()))).reshape(height, width)
+        first_uses: dict[str, int] = {}
+        ids = np.array(list(map(first_uses.setdefault, self.texts, count()))).reshape(height, width)
         in_column = ids * width + np.arange(width)
         copies = np.bincount(in_column.ravel())[in_column]
         ranks, inverse_ranks = self.ranks

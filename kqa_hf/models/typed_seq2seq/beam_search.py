@@ -69,7 +69,7 @@ def beam_search(
         states = list(map(_advance, constraints, states, parents.tolist(), previous.tolist()))
 
         finished = np.array([[state.is_complete for state in beam] for beam in states])
-        (going,) = (~finished.all(1)).nonzero()
+        going = np.flatnonzero(~finished.all(1))
         if len(going) == 0:
             break
         if len(going) < len(rows):

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from kqa_hf.languages.table.folding import fold, size, without_brackets
 from kqa_hf.languages.table.linking.index import Profile, TableIndex
 from kqa_hf.languages.table.linking.mentions import Candidate, Link, Question, Span
 from kqa_hf.languages.table.quantities import Period
-from kqa_hf.languages.table.symbols import fold, size, without_brackets
 from kqa_hf.tables.lexicon import Closeness, synonyms
 
 _FILLERS = (
@@ -137,7 +137,7 @@ class _Cells:
     def link_synonyms(self, names_rows: bool) -> None:
         profile = self.profile
         for term in self.question.terms if profile.labels else ():
-            for key in synonyms(term.key):
+            for key in sorted(synonyms(term.key)):
                 for code in profile.labels.get(key, ()):
                     self.add((code,), (term.start, term.end, Link.CELL_SYNONYM))
                 is_word = key in profile.openings or (len(key) > 1 and not key.isascii())

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from kqa_hf.languages.table.fields import PARTS, Field
+from kqa_hf.languages.table.folding import fold, size
 from kqa_hf.languages.table.linking.cells import FILLERS
 from kqa_hf.languages.table.linking.index import Profile, TableIndex
 from kqa_hf.languages.table.linking.mentions import Candidate, Link, Question, Span
-from kqa_hf.languages.table.symbols import fold, size
 from kqa_hf.tables.lexicon import Closeness
 
 _RELATED = {

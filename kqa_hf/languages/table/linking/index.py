@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from kqa_hf.languages.table.fields import Field, Fields, is_money
+from kqa_hf.languages.table.folding import fold, symbols, without_brackets
 from kqa_hf.languages.table.quantities import Period, find_periods
-from kqa_hf.languages.table.symbols import fold, symbols, without_brackets
 from kqa_hf.tables import Table
 from kqa_hf.tables.lexicon import Closeness, key_of, relatives
 from kqa_hf.tables.totals import may_be_total_label

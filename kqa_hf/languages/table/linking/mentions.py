@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum, auto
 
 from kqa_hf.languages.table.fields import Field
+from kqa_hf.languages.table.folding import closes_word, is_korean, opens_word, symbols
 from kqa_hf.languages.table.quantities import Period, completed, find_periods, find_quantities
-from kqa_hf.languages.table.symbols import closes_word, is_korean, opens_word, symbols
 from kqa_hf.tables.lexicon import find_terms
 
 

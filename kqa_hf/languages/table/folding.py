@@ -1,4 +1,4 @@
-"""Text as symbols: a syllable, a number or a Latin word, with no spaces, case or accents.
+"""Text folded into symbols: syllables, numbers and Latin words, with no spaces, case or accents.
 
 A folded text is its symbols joined, numbers and words each between spaces. So one folded text is
 inside another exactly when its symbols are, and particles and dropped spaces cost nothing.
