@@ -27,6 +27,8 @@ class Grid:
     title: str = ""  # Headings and a caption written outside the cells.
     lead_in: list[str] = field(default_factory=list)  # The lines of text just before.
     spans: list[Span] = field(default_factory=list)
+    # What a workbook stores behind the text of a cell, unrounded.
+    numbers: Mapping[tuple[int, int], float] = field(default_factory=dict)
     headings: set[tuple[int, int]] = field(default_factory=set)  # Cells marked as headers.
     free_form: bool = False  # A sheet or text file, which may hold several tables.
     named_columns: bool = False  # The format itself makes the first row the header.

@@ -15,10 +15,13 @@ from kqa_hf.tables.values.units import conversions
 
 Kind = Literal["text", "number", "date", "time"]
 
-# 전일 and 당월 head figures, not dates.
+# 전일, 당월, `Year to date` and `Jobs created` head figures, not dates. So may `Registered`.
 _DATE_HEADER = re.compile(
     r"날짜|일자|일시|[년연]월|기한|기간|시점|시기|(?![전금당익명])[가-힣][일월]$|^월$"
-    r"|(?i:dat(?:e|um)\b|\bdob\b|^month$|^monat$|^period$|fecha)"
+    r"|(?i:(?<!\bto[ -])dat(?:e|um)\b|\bdob\b|^month$|^monat$|^period$|fecha"
+    r"|^(?:(?:last|first|date)[ _-]?)?(?:joined|hired|created|updated|modified|edited|expires)$"
+    r"|^last[ _-]?(?:login|seen)$|^date[ _-]of|^\w+(?:ed[ _-]?(?:at|on)|[ _](?:since|until))$"
+    r"|^(?:\w+[ _-])?(?:deadline|birthday|expiry|expiration|timestamp)$)"
 )
 _WEEKDAY = re.compile(r"\d ?\([월화수목금토일]\)")
 _ONE_DECIMAL = re.compile(r"\d\d?\.\d")
@@ -36,6 +39,7 @@ class Reading(NamedTuple):
     values: Sequence[float | None]  # One for each distinct text.
     unit: str = ""
     ambiguity: str | None = None
+    factors: Sequence[float] = ()  # From each distinct text's unit to `unit`, if units are mixed.
 
 
 class _Sample(Counter[str]):
@@ -122,9 +126,11 @@ def _read_numbers(name: str, texts: list[str], share: float, conventions: Conven
     currencies = sorted({CURRENCIES[sign] for sign in units if sign in CURRENCIES})
     if len(currencies) > 1:
         ambiguity = f"column {name!r} mixes currencies: {', '.join(currencies)}"
-    if factors:
-        values = [v and v * factors.get(u or "", 1) for v, u in zip(values, spelled, strict=True)]
-    return Reading("number", values, unit, ambiguity)
+    if not factors:
+        return Reading("number", values, unit, ambiguity)
+    scales = [factors.get(own or "", 1) for own in spelled]
+    values = [value and value * scale for value, scale in zip(values, scales, strict=True)]
+    return Reading("number", values, unit, ambiguity, scales)
 
 
 def _decimal_mark(

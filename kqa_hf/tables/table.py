@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import PurePath
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kqa_hf.tables.cells import cell_text, row_texts, tidy
 from kqa_hf.tables.columns import Column
 from kqa_hf.tables.conventions import Conventions, FileHints
@@ -34,6 +37,7 @@ class Table:
         notes: Sequence[str] = (),
         origin: Origin | None = None,
         hints: FileHints | None = None,
+        stored: NDArray[np.float64] | None = None,
     ):
         self.header = row_texts(header)
         lines = list(map(tuple, map(row_texts, rows)))
@@ -47,6 +51,7 @@ class Table:
         self.notes = list(notes)
         self.origin = origin or Origin()
         self._hints = hints or FileHints()
+        self._stored = stored  # For each column, the numbers behind a workbook's text.
 
     def __len__(self) -> int:
         return len(self._lines)
@@ -68,15 +73,20 @@ class Table:
     @cached_property
     def columns(self) -> list[Column]:
         conventions = Conventions(self.header, self._lines, self._hints)
+        stored = [None] * len(self.header) if self._stored is None else self._stored
         return [
-            Column(name, [row[index] for row in self._lines], conventions, self.unit)
+            Column(name, [row[index] for row in self._lines], conventions, self.unit, stored[index])
             for index, name in enumerate(self.header)
         ]
 
     @cached_property
     def total_rows(self) -> list[int]:
         """The body rows that are totals, subtotals or averages of other rows."""
-        return find_total_rows(self.columns)
+        rows = find_total_rows(self.columns)
+        if self._stored is None or (shown := self._shown_columns) == self.columns:
+            return rows
+        # A formula adds the stored numbers, and a person those shown.
+        return sorted({*rows, *find_total_rows(shown)})
 
     def search(self, question: str, limit: int = 24) -> list[int]:
         """The rows that share words, numbers or dates with the question, best first."""
@@ -88,7 +98,11 @@ class Table:
 
     @cached_property
     def _index(self) -> RowIndex:
-        return RowIndex(self.columns)
+        return RowIndex(self._shown_columns)
+
+    @property
+    def _shown_columns(self) -> list[Column]:
+        return self.columns if self._stored is None else [c.as_shown for c in self.columns]
 
     def line(self, row: int) -> list[str]:
         """The texts of a row. Row -1 is the header."""

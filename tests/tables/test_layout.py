@@ -52,6 +52,9 @@ def test_lines_above_the_header_change_nothing(read, clean, above):
         "\n\n자료:,통계청",
         "\n자료: 통계청,,작성: 기획과",
         "\n\n부가세 별도",
+        "\n\nPrices in EUR",
+        "\n\n유의사항\n1) 반올림",
+        "\n\n문의는 본사 기획과 담당자에게",
         "\n\nNotes:\n1) Figures are provisional, and may change.",
         "\n- 이하 여백 -",
         "\nSource: internal reports",
@@ -188,6 +191,14 @@ def test_a_laid_out_table_reads_as_its_clean_copy(read, messy, clean):
         "사진,수상자,수상자\n,2000,한가람\n,2001,윤새별",
         "제목,원제,권\n숲,Forest,1\n강,River,3\n,Hill,4\n,Sea,6\n밤,Night,7\n낮,Day,9",
         "맛,가격,친절\n만족,만족,만족\n보통,만족,불만",
+        "맛,가격,친절\n만족,보통,만족\n불만,불만,불만\n보통,만족,보통",
+        "오전,오후,야간\n휴무,휴무,휴무\n가람,새별,하늬\n점검,점검,점검\n새별,하늬,가람",
+        "담당,건수,금액\n가람,3,50\n휴무,휴무,휴무\n새별,4,70",
+        "1차,2차,3차\n90,80,70\n60,50,40\n결시,결시,결시",
+        # Rows that have only a name.
+        "이름,부서,내선\n윤새별,,\n한가람,영업팀,201\n도하늬,총무팀,305\n석누리,,\n마루한,개발팀,410",
+        "No,Name,Age\n1,,\n2,Ann,31\n3,Bo,45\n4,,\n5,Cy,28",
+        "Client,Orders\nBolt,3\nCrane,5\nAcme Inc.,",
         "번호,이름\n1,한가람",
         # Rows that begin as notes do.
         "Category,Units,Sales\nE-books,10,200\nAudio,5,90\nPrinted books,120,3000",
@@ -205,6 +216,47 @@ def test_a_laid_out_table_reads_as_its_clean_copy(read, messy, clean):
 )
 def test_a_clean_table_is_left_alone(read, clean):
     assert [text(table) for table in read(clean)] == [clean]
+
+
+@pytest.mark.parametrize(
+    ("above", "last"),
+    [
+        (SALES, "상무,,"),
+        (PEOPLE, "석누리,,\n마루한,,"),
+        ("City,Sales\nParis,3\nLyon,5", "Rio de Janeiro,"),
+        ("번호,이름,점수\n1,가람,90\n2,새별,80\n3,누리,70", ",하늬,"),
+        ("번호,이름,점수\n1,가람,90\n2,새별,80", "3,,"),
+    ],
+)
+@pytest.mark.parametrize("notes", [[], ["※ 잠정치"]])
+def test_a_lone_name_after_a_blank_row_is_a_row(read, above, last, notes):
+    (table,) = read("\n".join([above, "", last, *notes]))
+    assert (text(table), table.notes) == (f"{above}\n{last}", notes)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ("[동부]", "[서부]", ["동부", "서부"]),
+        ("1. 동부", "2. 서부", ["1. 동부", "2. 서부"]),
+        ("수도권", "영남권", ["수도권", "영남권"]),
+        ("2023", "2024", ["2023", "2024"]),
+        ("동부", "\n서부", ["동부", "서부"]),
+        ("동부", "소계,11,30\n서부", ["동부", "서부"]),
+        ("동부,동부,동부", "서부,서부,서부", ["동부", "서부"]),
+    ],
+)
+def test_lines_that_are_set_apart_head_sections(read, first, second, names):
+    (table,) = read(f"동,세대,인구\n{first}\n솔내,4,10\n달빛,7,20\n{second}\n여울,9,35")
+    assert [table.rows[0], table.rows[-1]] == [
+        ["솔내", "4", "10", names[0]],
+        ["여울", "9", "35", names[1]],
+    ]
+
+
+def test_a_line_that_its_rows_restate_heads_them(read):
+    (table,) = read("Region,Seed,Team\nWest,,\nWest,1,Owls\nWest,2,Elks\nEast,,\nEast,1,Rams")
+    assert table.columns[2].texts == ["Owls", "Elks", "Rams"]
 
 
 def test_a_word_after_a_blank_row_does_not_cut_a_table(read):

@@ -83,8 +83,25 @@ def test_a_row_that_a_comma_has_shifted_is_refused(read, text, row):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "품명,단가,수량,비고\n배,900,5,\n사과,1,200,3,\n감,800,5,특가\n",
+        "품명,수량,단가,비고\n배,5,900,특가\n사과,3,1,200,\n감,5,2,300,\n",
+        "품명,단가,수량,비고,확인\n배,900,5,,\n사과,1,200,3,,\n",
+        "name,city,amount,note\nAnn,Lyon,5,\nSmith, John,Paris,7,\n",
+    ],
+)
+def test_a_row_shifted_into_a_blank_last_column_is_refused(read, text):
+    with pytest.raises(InputError, match=r"row 3 has \d cells under a header of"):
+        read(text)
+
+
+@pytest.mark.parametrize(
     ("text", "rows"),
     [
+        ("품명,수량,단가\n배,5,900\n감,12,300,\n", [["배", "5", "900"], ["감", "12", "300"]]),
+        ("현황,,\n품명,수량,단가\n사과,12,300,\n", [["사과", "12", "300"]]),
+        ("품명,2024,단가\n사과,12,300,\n", [["사과", "12", "300"]]),
         ("이름,점수\n가람,90,재시험\n새별,80\n", [["가람", "90", "재시험"], ["새별", "80", ""]]),
         ("품명,수량,단가\n사과,12,300,\n배,5,900,\n", [["사과", "12", "300"], ["배", "5", "900"]]),
         ("이름,점수\n가람,90\n새별,80\n\n품명,수량,단가\n사과,12,300\n", [["사과", "12", "300"]]),

@@ -2,12 +2,15 @@ import datetime
 import io
 import zipfile
 
+import numpy as np
 import openpyxl
 import pytest
 import xlwt
 from openpyxl.utils.datetime import MAC_EPOCH
 
 from kqa_hf.errors import InputError
+from kqa_hf.languages.table import run
+from kqa_hf.languages.table.linking import link
 from kqa_hf.tables.readers.number_formats import format_date, format_number
 
 # Row, column, value and format; then merged cells as top, left, bottom, right. All from 1.
@@ -73,11 +76,95 @@ def test_a_sheet_reads_as_its_user_sees_it(read, data):
         ["동부", "6,230", "72.5%", "04/03/24"],
         ["동부", "△1,235", "27.5%", "03/04/24"],
     ]
+    assert table.columns[1].values.tolist() == [6230, -1234.5]
     assert table.columns[2].values.tolist() == [72.5, 27.5]
     assert table.columns[3].ambiguity is None
     assert table.columns[3].values[0] == datetime.date(2024, 3, 4).toordinal()
     assert table.locate(1, 1)[1:] == ("인구", 6, 3)
     assert table.locate(1, 0)[1:] == ("인구", 5, 2)
+
+
+def sheet_of(read, rows, code, merged=None):
+    """A table whose numbers all have one format, unless they come as (number, format)."""
+    book = openpyxl.Workbook()
+    for row, values in enumerate(rows, 1):
+        for column, value in enumerate(values, 1):
+            value, own = value if isinstance(value, tuple) else (value, code)
+            book.active.cell(row, column, value).number_format = own
+    if merged:
+        book.active.merge_cells(merged)
+    (table,) = read(saved(book), "a.xlsx")
+    return table
+
+
+def rates(read, values, code, names=("North", "South", "East", "West")):
+    return sheet_of(read, [("Site", "Rate"), *zip(names, values, strict=False)], code)
+
+
+@pytest.mark.parametrize(
+    ("code", "stored", "values"),
+    [
+        ("0", [1.4, 0.4, -0.004], [1.4, 0.4, -0.004]),
+        ("0.0%", [0.12345, 0.00004, 0], [12.345, 0.004, 0]),
+        ("#,##0,", [1234567, 400], [1234.567, 0.4]),
+        ('#,##0,"천원"', [1234567, 400], [1234567, 400]),
+        ('0\\.0,"만"', [12345, 67891], [12345, 67891]),
+        ('[>=1000]0.0,"K";0', [2549, 25.4], [2549, 25.4]),
+        ('0"kg"', [1.4, 2.4, (500.4, '0"g"')], [1.4, 2.4, 0.5004]),
+        ("0.00E+00", [12345, 0.00012345], [12345, 0.00012345]),
+        ('#,##0;(#,##0);"-"', [5.5, -1.4, 0], [5.5, -1.4, 0]),
+        ("#,###", [5.5, 0.4, 7], [5.5, 0.4, 7]),
+        ("(0%)", [0.124, 0.5], [12.4, 50]),
+        ('"▼"0', [1.4, 2.4], [-1.4, -2.4]),
+        ('"20"00', [23, 24], [2023, 2024]),
+        ("0", [1.4, "7", "n/a", 2.4], [1.4, 7, np.nan, 2.4]),
+        ("[h]:mm", [90 / 86400, 1.5 + 20 / 86400], [90, 129620]),
+        ("h:mm", [45353.5, 0.25, (1.2, '0"분"')], [43200, 21600, 60]),
+    ],
+)
+def test_values_are_the_stored_numbers_in_the_unit_shown(read, code, stored, values):
+    found = rates(read, stored, code).columns[1].values
+    np.testing.assert_allclose(found, values, rtol=1e-15)
+
+
+def test_arithmetic_is_the_spreadsheets(read):
+    table = rates(read, [1.4, 1.4, 1.4], "0")
+    assert table.columns[1].texts == ["1", "1", "1"]
+    assert run('(sum (column "Rate") all)', table).value == 4.2
+
+
+def test_values_that_round_alike_do_not_tie_but_are_named_alike(read):
+    table = rates(read, [0.12345, 0.12349, 0.1231], "0.0%")
+
+    def sites(rows):
+        return run(f'(list (column "Site") {rows})', table).items()
+
+    assert sites('(most (column "Rate") all)') == ["South"]
+    for named in ("12.3%", "12.30"):
+        assert sites(f'(where (match "Rate={named}") all)') == ["North", "South", "East"]
+    assert "Rate=12.3%" in [found.text for found in link("Whose rate is 12.3%?", table)]
+    assert rates(read, [0.5, 0.12345], "0.0%").best_rows("Whose rate is 12.3%?") == [1]
+
+
+@pytest.mark.parametrize("total", [4.2, 3], ids=["by formula", "by hand"])
+def test_a_total_of_stored_or_of_shown_numbers_is_known(read, total):
+    table = rates(read, [1.4, 1.4, 1.4, total], "0", ["North", "South", "East", None])
+    assert table.total_rows == [3]
+
+
+@pytest.mark.parametrize(
+    ("rows", "merged", "values"),
+    [
+        ([("동", "값"), ("솔내", 1.4), ("달빛", None), ("여울", 2.4)], "B2:B3", [1.4, 1.4, 2.4]),
+        ([("동", "값"), ("솔내", 1.4), ("달빛", "〃"), ("여울", 2.4)], None, [1.4, 1.4, 2.4]),
+        ([("동", "값") * 2, ("솔내", 1.1, "여울", 1.3), ("달빛", 1.2)], None, [1.1, 1.2, 1.3]),
+        ([("현황",), (), (None, "동", None, "값"), (None, "솔내", None, 1.4)], None, [1.4]),
+        ([("면적:", 1.4, "높이:", 2.4), ("폭:", 3.4, "깊이:", 4.4)], None, [1.4, 2.4, 3.4, 4.4]),
+    ],
+    ids=["merged", "ditto", "folded", "margins", "form"],
+)
+def test_stored_numbers_follow_their_cells(read, rows, merged, values):
+    assert sheet_of(read, rows, "0", merged).columns[1].values.tolist() == values
 
 
 def test_korean_excels_built_in_date_format(read):
@@ -129,7 +216,7 @@ def test_excel_2003_xml(read):
         '<Row><Cell ss:MergeAcross="1"><Data>현황</Data></Cell></Row>'
         '<Row ss:Index="3"><Cell><Data>지역</Data></Cell><Cell><Data>비율</Data></Cell></Row><Row>'
         "<Cell><Data>동부</Data></Cell>"
-        '<Cell ss:StyleID="p"><Data ss:Type="Number">0.5</Data></Cell>'
+        '<Cell ss:StyleID="p"><Data ss:Type="Number">0.500049</Data></Cell>'
         "</Row></Table></Worksheet>"
         '<Worksheet ss:Name="초안"><Table><Row><Cell><Data>확정</Data></Cell></Row>'
         '<Row><Cell><Data ss:Type="Boolean">0</Data></Cell></Row></Table>'
@@ -142,6 +229,7 @@ def test_excel_2003_xml(read):
         ["지역", "비율"],
         [["동부", "50.00%"]],
     )
+    assert table.columns[1].values.tolist() == [50.0049]
     assert table.locate(0, 1)[1:] == ("통계", 4, 2)
     assert read(text, "a.xls", sheet="초안")[0].rows == [["FALSE"]]
 

@@ -55,13 +55,21 @@ class Field:
     def unit(self) -> str:
         """The unit of `amounts`. Times are in minutes, unless they show seconds."""
         if self.kind == "time":
-            return "s" if np.nansum(self.column.values % 60) else "min"
+            return "s" if np.nansum(self.column.as_shown.values % 60) else "min"
         return "days" if self.kind == "date" else self.column.unit
 
     @cached_property
     def amounts(self) -> Floats:
         """Each row's value for arithmetic; NaN where its cell is not wholly a value."""
-        values = self.column.values
+        return self._amounts(self.column.values)
+
+    @cached_property
+    def shown_amounts(self) -> Floats:
+        """`amounts` as rounded as a workbook shows them, which is how a question names them."""
+        shown = self.column.as_shown
+        return self.amounts if shown is self.column else self._amounts(shown.values)
+
+    def _amounts(self, values: Floats) -> Floats:
         if self.kind == "time":
             return values / 60 if self.unit == "min" else values
         if self.kind == "number" and np.isnan(values).any():
@@ -192,14 +200,20 @@ class Field:
             return self.having([code for code in alike if _plain(distinct[code]) == plain])
         if text in distinct:
             rows = self.having([distinct.index(text)])
-            value = self.column.values[rows.argmax()]
+            shown = self.column.as_shown.values
+            value = shown[rows.argmax()]
             if self.kind != "date" or np.isnan(value):
-                return rows | (self.column.values == value)
+                return rows | (shown == value)
             if self.column.ambiguity or not re.search(r"[^\W\d]|^\d{4}$", text):
-                return self.column.values == value
+                return shown == value
         is_dated = self.kind == "date" or self.unit == "월"
         bound = read_period(text) if is_dated else read_quantity(text)
-        return self.side_of(bound) == 0 if bound else self.having([])
+        if not bound:
+            return self.having([])
+        rows = self.side_of(bound) == 0
+        if isinstance(bound, Quantity) and self.column.as_shown is not self.column:
+            rows |= self.shown_amounts == self.in_unit(bound)
+        return rows
 
 
 class Fields:

@@ -66,7 +66,7 @@ def _read_tables(block: Block, file: str, header_row: int | None) -> list[Table]
 
 
 def _table(block: Block, header: range, body: Body, file: str) -> Table:
-    captions = read_captions(block, header.start, body.notes)
+    captions = read_captions(block.grid, map(block.texts, range(header.start)), body.notes)
     origin = Origin(
         file,
         block.grid.sheet,
@@ -83,4 +83,5 @@ def _table(block: Block, header: range, body: Body, file: str) -> Table:
         notes=captions.notes,
         origin=origin,
         hints=block.grid.hints,
+        stored=body.stored_numbers(block.grid) if block.grid.numbers else None,
     )

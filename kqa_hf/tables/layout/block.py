@@ -1,10 +1,17 @@
 """A part of a grid that may hold one table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 
 from kqa_hf.tables.grid import Grid
-from kqa_hf.tables.layout.shapes import TEXT, shape
+from kqa_hf.tables.layout.captions import is_aside, is_note, is_sentence
+from kqa_hf.tables.layout.shapes import (
+    TEXT,
+    is_common_name,
+    is_marked_heading,
+    shape,
+    value_columns,
+)
 
 SAMPLED_ROWS = 12
 
@@ -20,6 +27,7 @@ class Block:
         # A row that only continues the merged cells above it says nothing new.
         self.rows = [r for r, line in lines.items() if any(line) and not self._only_continues(r)]
         self.cells = [lines[row] for row in self.rows]
+        self.echoes: set[int] = set()
         self._drop_echoes()
 
     def _drop_echoes(self) -> None:
@@ -30,13 +38,37 @@ class Block:
             if cells[0] == cells[1] == cells[2] and set(cells) <= {cells[0], ""}
             if shape(cells[0]) == TEXT and self.rows[index] not in self.grid.merged_rows
         }
-        if echoes:
-            # A survey's row of equal answers is no heading: its word is in other rows too.
-            others = (cells for index, cells in enumerate(self.cells) if index not in echoes)
-            answers = set[str]().union(*others)
-            for index, text in echoes.items():
-                if text not in answers and len(text) > 1:
-                    self.cells[index] = [text, *[""] * (self.width - 1)]
+        if not echoes:
+            return
+        # A row of equal answers is data. Its word is in other rows too, or nothing sets it apart.
+        others = (cells for index, cells in enumerate(self.cells) if index not in echoes)
+        answers = set[str]().union(*others)
+        echoes = {i: text for i, text in echoes.items() if text not in answers and len(text) > 1}
+        headings = {text for index, text in echoes.items() if self._is_caption(index, echoes)}
+        across = {text for index, text in echoes.items() if self._crosses_kinds(index)}
+        if len(across) > 1:  # One such word may be `closed`; sections have several names.
+            headings |= across
+        self.echoes = {index for index, text in echoes.items() if text in headings}
+        for index in self.echoes:
+            self.cells[index] = [echoes[index], *[""] * (self.width - 1)]
+
+    def _is_caption(self, row: int, echoes: Container[int]) -> bool:
+        """Whether a row of one text is worded as a heading or a note, or stands above a header."""
+        text, below = self.cells[row][0], self.cells[row + 1 : row + 4]
+        if is_marked_heading(text) or is_note(text) or is_aside(text):
+            return True
+        if is_sentence(text) and (self.follows_gap(row) or self._crosses_kinds(row)):
+            return True
+        opens = all(i in echoes or sum(map(bool, self.cells[i])) < 2 for i in range(row))
+        return opens or (
+            self.follows_gap(row) and any(is_common_name(cell) for line in below for cell in line)
+        )
+
+    def _crosses_kinds(self, row: int) -> bool:
+        """Whether a row's text lies in a column of names and in a column of values."""
+        near = self.cells[max(row - SAMPLED_ROWS, 0) : row + SAMPLED_ROWS]
+        usual = value_columns([cells for cells in near if len(set(cells) - {""}) > 1])
+        return len({column in usual for column in self.filled(row)}) == 2
 
     def _only_continues(self, row: int) -> bool:
         return row in self.grid.merged_rows and all(

@@ -4,14 +4,34 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+import numpy as np
+from numpy.typing import NDArray
+
+from kqa_hf.tables.grid import Grid
 from kqa_hf.tables.layout.block import SAMPLED_ROWS, Block
-from kqa_hf.tables.layout.captions import BULLETS, is_aside, is_note, is_sentence, is_unit_caption
-from kqa_hf.tables.layout.shapes import NUMBER, fitting_columns, is_value, shape, value_columns
-from kqa_hf.tables.totals import is_grand_total_label, may_be_total_label
+from kqa_hf.tables.layout.captions import is_aside, is_note, is_sentence, is_unit_caption
+from kqa_hf.tables.layout.shapes import (
+    BULLETS,
+    NUMBER,
+    fitting_columns,
+    is_value,
+    shape,
+    stands_out,
+    value_columns,
+)
+from kqa_hf.tables.totals import is_grand_total_label, is_total_label, may_be_total_label
 
 _DITTO = frozenset(["〃", '"', "″", "“", "”", "''"])
 # The shape of a bare number or an amount. 20대 and 3학년 are names.
 _AMOUNT = re.compile(rf"{NUMBER}(?:[ -~€£¥₩]*|[원개명건])")
+# Words of the short remarks that close a table.
+_REMARK = re.compile(
+    r"(?:별도|포함|제외|기준|현재|사항|범례|이상|잠정치?|대외비|귀하|드림|올림|\(인\))$"
+    r"|\b(?:VAT|(?:in|ex)cl(?:\.|ud)|confidential|provisional|legend$|remarks$|end of)|[©=]"
+    r"|(?-i: (?:is|are|in|per|may) )",
+    re.IGNORECASE,
+)
+_SAMPLED_NAMES = 200
 
 
 @dataclass
@@ -27,6 +47,18 @@ class Body:
 
     def source(self, row: int, column: int) -> tuple[int, int]:
         return self.moved.get((row, column)) or (self.rows[row], self.columns[column])
+
+    def stored_numbers(self, grid: Grid) -> NDArray[np.float64]:
+        """For each column, the numbers that the grid stores behind its cells; else NaN."""
+        numbers = np.full((len(self.header), len(self.cells)), np.nan)
+        for column, line in enumerate(numbers):
+            for row, cells in enumerate(self.cells):
+                top, left = source = self.source(row, column)
+                if grid.cells[top][left] == cells[column]:
+                    line[row] = grid.numbers.get(source, np.nan)
+                elif grid.cells[top][left] in _DITTO:
+                    line[row] = line[row - 1]
+        return numbers
 
 
 def read_body(block: Block, header: range, names: list[str], section_name: str) -> Body:
@@ -68,7 +100,7 @@ def _is_inner_note(text: str) -> bool:
 
 
 def _footer_start(block: Block, first: int) -> int:
-    """Where the closing notes begin. A lone name right under the table is a row without data."""
+    """Where the closing notes begin. A lone name under the table is a row without data."""
     start = len(block)
     for row in reversed(range(first, len(block))):
         texts = block.texts(row)
@@ -77,7 +109,7 @@ def _footer_start(block: Block, first: int) -> int:
                 break
         elif is_value(texts[0]) and block.filled(row)[0] > 0 and not block.follows_gap(row):
             break  # A sum without a label.
-        elif not _is_remark(block, row):
+        elif not (_is_remark(block, row) or _is_set_apart(block, range(row, start), first)):
             continue
         start = row
     return start
@@ -104,10 +136,26 @@ def _is_note_row(block: Block, row: int) -> bool:
 
 def _is_remark(block: Block, row: int) -> bool:
     text = block.texts(row)[0]
-    double_spaced = row > 2 and all(map(block.follows_gap, range(row - 2, row)))
-    if len(block.filled(row)) == block.width or (block.follows_gap(row) and not double_spaced):
-        return True
-    return is_note(text) or is_sentence(text) or is_aside(text)
+    across = len(block.filled(row)) == block.width or row in block.echoes
+    return across or is_note(text) or is_sentence(text) or is_aside(text)
+
+
+def _is_set_apart(block: Block, lines: range, first: int) -> bool:
+    """Whether closing lines follow a blank row, and are not all like the names above them."""
+    top = lines[0]
+    double_spaced = top > 2 and all(map(block.follows_gap, range(top - 2, top)))
+    if not block.follows_gap(top) or double_spaced:
+        return False
+    above = block.cells[max(first, top - _SAMPLED_NAMES) : top]
+
+    def is_name(row: int) -> bool:
+        column = block.filled(row)[0]
+        text, names = block.cells[row][column], [cells[column] for cells in above]
+        if stands_out(text, names) or _REMARK.search(text) or (column and is_value(text)):
+            return False
+        return text.count(" ") <= max(name.count(" ") for name in names) + 2
+
+    return not all(map(is_name, lines))
 
 
 def _section_rows(block: Block, kept: list[int]) -> set[int]:
@@ -121,7 +169,28 @@ def _section_rows(block: Block, kept: list[int]) -> set[int]:
     ]
     merged = all(len(block.filled(row)) > 1 for row in lone)
     ordinary = merged or (block.width > 2 and full > len(lone))
-    return set(lone) if ordinary and not opening and lone[-1] != kept[-1] else set()
+    if not ordinary or opening or lone[-1] == kept[-1]:
+        return set()
+    return set(lone) if merged or _are_headings(block, kept, lone) else set()
+
+
+def _are_headings(block: Block, kept: list[int], lone: list[int]) -> bool:
+    """Whether more than their blanks tells these rows from rows that have only a name."""
+    full = [row for row in kept if block.counts[row] > 1]
+    spaced = all(map(block.follows_gap, lone[1:])) and not any(map(block.follows_gap, full))
+    if spaced or all(is_total_label(block.texts(row - 1)[0]) for row in lone[1:]):
+        return True
+
+    def is_heading(row: int) -> bool:
+        column = block.filled(row)[0]
+        if row in block.echoes or block.is_heading(row, column) > block.is_heading(full[0], column):
+            return True
+        if block.cells[row][column] == block.cells[row + 1][column]:  # Its rows restate it.
+            return True
+        names = [block.cells[other][column] for other in full[:_SAMPLED_NAMES]]
+        return stands_out(block.cells[row][column], [n for n in names if not is_total_label(n)])
+
+    return all(map(is_heading, lone))
 
 
 def _append(body: Body, block: Block, row: int) -> None:

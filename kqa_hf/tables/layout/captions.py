@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from kqa_hf.tables.layout.block import Block
-from kqa_hf.tables.layout.shapes import is_form_label
+from kqa_hf.tables.grid import Grid
+from kqa_hf.tables.layout.shapes import BULLETS, is_form_label
 from kqa_hf.tables.values.units import is_unit
 
 _UNIT = re.compile(
@@ -29,8 +29,8 @@ _NOTE = re.compile(
 )
 _DETAIL = re.compile(r"[^:：\d]{1,20}[:：](?: |$|\d{4})|.*\d.* ?(?:기준|현재)\)?$")
 _SENTENCE = re.compile(r"(?:[다요음함임됨]|[a-z]{2})[.!]$|니다$")
+_ABBREVIATED_NAME = re.compile(r"\b(?:Inc|Ltd|Corp|Bros|Dept|Univ|Ave|Blvd)\.$")
 _LONGEST_TITLE = 100
-BULLETS = "■□▣○●◎◆◇▶"
 
 
 def is_note(text: str) -> bool:
@@ -39,7 +39,8 @@ def is_note(text: str) -> bool:
 
 
 def is_sentence(text: str) -> bool:
-    return len(text) > _LONGEST_TITLE or (" " in text and _SENTENCE.search(text) is not None)
+    ends = " " in text and _SENTENCE.search(text) and not _ABBREVIATED_NAME.search(text)
+    return len(text) > _LONGEST_TITLE or bool(ends)
 
 
 def is_unit_line(text: str) -> bool:
@@ -101,15 +102,12 @@ class Captions:
         self.notes.append(line)
 
 
-def read_captions(block: Block, header_start: int, notes: list[str]) -> Captions:
+def read_captions(grid: Grid, above: Iterable[list[str]], notes: list[str]) -> Captions:
     """What the document, the rows above the header and the notes below say of a table."""
     captions = Captions()
-    captions.add_title(block.grid.title)
-    captions.add_above(
-        line for line in block.grid.lead_in if is_unit_line(line) or not is_note(line)
-    )
-    for row in range(header_start):
-        texts = block.texts(row)
+    captions.add_title(grid.title)
+    captions.add_above(line for line in grid.lead_in if is_unit_line(line) or not is_note(line))
+    for texts in above:
         plain = list(dict.fromkeys(text for text in texts if not is_unit_line(text)))
         captions.add_above(filter(is_unit_line, texts))
         if len(plain) > 2 or (len(plain) == 2 and (captions.titles or is_form_label(plain[0]))):

@@ -36,6 +36,12 @@ _FORM_LABELS = re.compile(
     r"|e-?mail|website|period|project|location|ceo|kunde|firma|anschrift|telefon|zeitraum",
     re.IGNORECASE,
 )
+BULLETS = "■□▣○●◎◆◇▶"
+# How a line is set off as a heading: a bullet, a number, a colon, capitals, or a word for a group.
+_HEADING_MARK = re.compile(
+    rf"^[{BULLETS}\[<〈【#=-]|^(?:\d+|[A-ZⅠ-Ⅻ가나다라마바]|[IVX]+)[.)] |:$"
+    r"|^[A-Z][A-Z &]{4,}$|(?:[팀권층류]|본부|부문|[분반]기)$"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -64,6 +70,18 @@ def is_common_name(text: str) -> bool:
 
 def is_form_label(text: str) -> bool:
     return text.endswith(":") or _FORM_LABELS.fullmatch(text.replace(" ", "")) is not None
+
+
+def is_marked_heading(text: str) -> bool:
+    return _HEADING_MARK.search(text) is not None
+
+
+def stands_out(text: str, column: Row) -> bool:
+    """Whether a line is plainly not one more cell of a column: by its shape, or by its marks."""
+    kinds = {shape(cell).split()[0] for cell in column} - {BLANK}
+    if shape(text).split()[0] not in kinds:
+        return True
+    return is_marked_heading(text) and not any(map(is_marked_heading, column))
 
 
 def value_columns(rows: Sequence[Row]) -> dict[int, str]:

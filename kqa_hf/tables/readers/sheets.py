@@ -1,4 +1,4 @@
-"""A sheet's stored values as the text that its user sees, whatever the workbook's format."""
+"""A sheet's stored values beside the text that its user sees, whatever the workbook's format."""
 
 import datetime
 import math
@@ -8,6 +8,7 @@ from kqa_hf.tables.cells import cell_text, tidy
 from kqa_hf.tables.conventions import FileHints
 from kqa_hf.tables.grid import Grid, Span, sparse_rows
 from kqa_hf.tables.readers.number_formats import format_date, format_number, shows_date
+from kqa_hf.tables.readers.stored_numbers import stored_number, stored_seconds
 from kqa_hf.tables.values import Date, read_date
 
 # Built-in formats whose code depends on the reader's locale, and so is not in the file. These are
@@ -31,21 +32,26 @@ class Sheet:
         self._name, self._hidden = name, hidden
         self._counts_from_1904 = counts_from_1904
         self._texts: dict[tuple[int, int], str] = {}
-        self._shown: dict[tuple[float, str], str] = {}
+        self._numbers: dict[tuple[int, int], float] = {}
+        self._shown: dict[tuple[float, str], tuple[str, float | None]] = {}
         self._dates: dict[str, Date] = {}
 
     def add(self, row: int, column: int, value: object, code: str) -> None:
         """Add a cell, counted from 0, with its format code."""
+        cell = row, column
         if isinstance(value, bool):
             text = str(value).upper()
         elif isinstance(value, int | float) and math.isfinite(value):
             if (value, code) not in self._shown:
                 self._shown[value, code] = self._format(value, code)
-            text = self._shown[value, code]
+            text, number = self._shown[value, code]
+            if number is not None:
+                self._numbers[cell] = number
+                limits.check(len(self._numbers), limits.CELLS, "cells")
         else:
             text = tidy(cell_text(value))
         if text:
-            self._texts[row, column] = text
+            self._texts[cell] = text
             limits.check(len(self._texts), limits.CELLS, "cells")
 
     def grid(self, spans: list[Span]) -> Grid:
@@ -53,16 +59,19 @@ class Sheet:
             sparse_rows(self._texts),
             sheet=tidy(self._name),
             spans=spans,
+            numbers=self._numbers,
             free_form=True,
             hidden=self._hidden,
             hints=FileHints(decimal=".", dates=self._dates),
         )
 
-    def _format(self, value: float, code: str) -> str:
+    def _format(self, value: float, code: str) -> tuple[str, float | None]:
+        """A cell's text, and the number behind it."""
         if not shows_date(code):
-            return tidy(format_number(value, code))
+            text = tidy(format_number(value, code))
+            return text, stored_number(value, code, text)
         if not 0 <= value <= _LAST_DAY:
-            return cell_text(value)
+            return cell_text(value), None
         # Excel counts a 29 February 1900 that never was.
         start = (1904, 1, 1) if self._counts_from_1904 else (1899, 12, 31 if value < 60 else 30)
         moment = datetime.datetime(*start) + datetime.timedelta(milliseconds=round(value * 864e5))
@@ -71,4 +80,4 @@ class Sheet:
         if not read_date(text, "") and ("d" in code.lower() or "y" in code.lower()) and value >= 1:
             seconds = round(value % 1 * 86400) if "h" in code.lower() else 0
             self._dates[text] = Date(moment.year, moment.month, moment.day, seconds)
-        return text
+        return text, stored_seconds(value, text)

@@ -177,9 +177,10 @@ class _Cells:
             value = field.in_unit(quantity)
             if profile.is_years and quantity.unit == "년" and value < 100:
                 value += 2000
-            if not profile.low <= value <= profile.high:
+            # Rounding may take the least or the greatest value out of the range.
+            if not profile.low <= value <= profile.high and field.column.as_shown is field.column:
                 continue
-            rows = (field.amounts == value).nonzero()[0]
+            rows = (field.shown_amounts == value).nonzero()[0]
             if len(rows):
                 has_unit = bool(quantity.unit) and quantity.unit in field.unit + field.name
                 link = Link.CELL if has_unit or profile.is_years else Link.CELL_NUMBER
