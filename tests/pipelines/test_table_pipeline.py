@@ -89,6 +89,11 @@ def test_a_batch_answers_as_single_calls_do(ask, climate):
     requests = [
         {"table": MOUNTAINS, "query": "설악산은 언제 국립공원으로 지정됐나요?"},
         {"table": climate, "query": "서울 평균기온"},
+        {"table": climate, "query": "which is the only player from germany?"},  # no word links
+        {
+            "table": MOUNTAINS,
+            "query": "국립공원으로 지정된 날이 가장 늦은 산은 어디에 있는 산인지 알려 주세요",
+        },
     ]
     for batched, single in zip(ask(requests), map(ask, requests), strict=True):
         assert batched == single | {"score": pytest.approx(single["score"], abs=1e-4)}

@@ -108,6 +108,8 @@ class TypedLinks(nn.Module):
             features.new_zeros(*each.shape[:2], self.marks.in_features).scatter_(2, each, 1)
             for each in (types.transpose(1, 2), types)
         )
+        # Padding reads as "no link", so that must not depend on whether there is any.
+        of_tokens[..., 0] = of_constants[..., 0] = 1
         described = self.describe(torch.cat([of_constants, features], dim=2))
         table = (3 * self.strengths.weight).sigmoid().T
         strengths = nn.functional.pad(table[:, 1:], (1, 0)).index_select(1, types.flatten())
