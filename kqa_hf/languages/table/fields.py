@@ -18,7 +18,7 @@ from kqa_hf.tables import Column, Table
 from kqa_hf.tables.conventions import Conventions, FileHints
 from kqa_hf.tables.ordering import column_values
 from kqa_hf.tables.values import Date, parse_number
-from kqa_hf.tables.values.dates import NO_YEAR
+from kqa_hf.tables.values.dates import calendar_of
 from kqa_hf.tables.values.units import conversions
 
 Mask = NDArray[np.bool_]
@@ -29,7 +29,6 @@ PARTS = ("month", "year")
 
 _FREE = frozenset(["무료", "free", "면제"])
 _MONEY = re.compile(r"원|[$€£¥₩]|USD|EUR|KRW|GBP|달러")
-_EPOCH = Date(1970).ordinal
 _MULTIPLIER = re.compile(r"^[십백천만억조]+|thousand|million|billion")
 _LEAST_DAY_NUMBER = 1_000_000  # A date written yyyymmdd is larger than this; an ordinal is not.
 
@@ -103,12 +102,7 @@ class Field:
     @cached_property
     def calendar(self) -> NDArray[np.int64]:
         """For a column of dates, rows of years (0 if not written), months and days; else -1."""
-        known = ~np.isnan(self.order)
-        days = (np.nan_to_num(self.order) - _EPOCH).astype(np.int64).astype("datetime64[D]")
-        months = days.astype("datetime64[M]")
-        years, month = np.divmod(months.astype(np.int64), 12)
-        years = np.where(years + 1970 == NO_YEAR, 0, years + 1970)
-        return np.where(known, [years, month + 1, (days - months).astype(np.int64) + 1], -1)
+        return calendar_of(self.order)
 
     def part(self, part: str) -> "Field":
         """A column of dates as their months or their years, to group rows by."""

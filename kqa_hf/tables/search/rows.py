@@ -1,6 +1,5 @@
 """The rows of one table that a question names."""
 
-import datetime
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -12,13 +11,12 @@ from numpy.typing import NDArray
 from kqa_hf.tables.columns import Column
 from kqa_hf.tables.search.phrases import Fit, Mention, PhraseIndex, covered_weight
 from kqa_hf.tables.search.quantities import Period, amounts, periods
-from kqa_hf.tables.values.dates import NO_YEAR
+from kqa_hf.tables.values.dates import calendar_of
 
 _FIT_WEIGHTS = {Fit.PART: 0.35, Fit.WORD: 0.7, Fit.WHOLE: 1.0}
 # Added to a term's rarity, so that two common conditions outweigh one stray rare word.
 _CONDITION_WEIGHT = 4.0
 _PARTICLE = re.compile(r"(?:에서|으로|까지|부터|[은는이가을를의에와과로도만]){0,2}(?!\w)")
-_UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()
 
 
 class _Condition(NamedTuple):
@@ -27,12 +25,6 @@ class _Condition(NamedTuple):
     rows: NDArray[np.bool_]
     weight: float
     firm: bool  # The question surely means it, so it narrows the rows that tie.
-
-
-class _Calendar(NamedTuple):
-    years: NDArray[np.int64]
-    months: NDArray[np.int64]
-    days: NDArray[np.int64]
 
 
 class RowIndex:
@@ -50,7 +42,7 @@ class RowIndex:
             for column in columns
             if column.kind in ("number", "text") and not np.isnan(column.values).all()
         ]
-        self._calendars = [_calendar(column) for column in columns if column.kind == "date"]
+        self._calendars = [calendar_of(each.values) for each in columns if each.kind == "date"]
 
     def search(self, question: str, limit: int) -> list[int]:
         conditions = self._conditions(question)
@@ -130,24 +122,16 @@ def _indexed_texts(column: Column) -> list[str]:
     return [text if text in unread else "" for text in column.distinct] if unread else []
 
 
-def _calendar(column: Column) -> _Calendar:
-    known = ~np.isnan(column.values)
-    days = (np.nan_to_num(column.values).astype(np.int64) - _UNIX_EPOCH).astype("datetime64[D]")
-    months = days.astype("datetime64[M]")
-    count = months.astype(np.int64)
-    parts = count // 12 + 1970, count % 12 + 1, (days - months).astype(np.int64) + 1
-    return _Calendar(*(np.where(known, part, -1) for part in parts))
-
-
-def _within(calendar: _Calendar, period: Period) -> NDArray[np.bool_]:
-    found = np.zeros(len(calendar.years), dtype=np.bool_)
+def _within(calendar: NDArray[np.int64], period: Period) -> NDArray[np.bool_]:
+    years, months, days = calendar
+    found = np.zeros(len(years), dtype=np.bool_)
     for year, month, day, _ in period.dates:
         rows = np.ones_like(found)
         if year:
-            rows &= (calendar.years == year) | ((calendar.years == NO_YEAR) & bool(month))
+            rows &= (years == year) | ((years == 0) & bool(month))
         if month:
-            rows &= (calendar.months >= month) & (calendar.months < month + period.months)
+            rows &= (months >= month) & (months < month + period.months)
         if day:
-            rows &= calendar.days == day
+            rows &= days == day
         found |= rows
     return found

@@ -5,6 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kqa_hf.tables.values.marks import bare_value
 from kqa_hf.tables.values.times import CLOCK, clock_seconds
 
@@ -127,6 +130,15 @@ def _first_reading(text: str, orders: Sequence[str], terse: bool) -> Date | None
     else:
         return None
     return next(filter(None, (_date(parts, seconds) for parts in readings)), None)
+
+
+def calendar_of(ordinals: NDArray[np.float64]) -> NDArray[np.int64]:
+    """Rows of years (0 if not written), months and days; all -1 where an ordinal is NaN."""
+    days = (np.nan_to_num(ordinals).astype(np.int64) - int(Date(1970).ordinal)).astype("M8[D]")
+    months = days.astype("M8[M]")
+    years, month = np.divmod(months.astype(np.int64) + 12 * 1970, 12)
+    parts = [years * (years != NO_YEAR), month + 1, (days - months).astype(np.int64) + 1]
+    return np.where(np.isnan(ordinals), -1, parts)
 
 
 def split_clock(text: str) -> tuple[str, float]:

@@ -177,8 +177,7 @@ class _Cells:
             value = field.in_unit(quantity)
             if profile.is_years and quantity.unit == "년" and value < 100:
                 value += 2000
-            # Rounding may take the least or the greatest value out of the range.
-            if not profile.low <= value <= profile.high and field.column.as_shown is field.column:
+            if not profile.low <= value <= profile.high:
                 continue
             rows = (field.shown_amounts == value).nonzero()[0]
             if len(rows):

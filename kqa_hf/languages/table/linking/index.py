@@ -47,7 +47,7 @@ class Profile:
             self.period = periods[1][2]._replace(year=periods[0][2].year)
 
         self.counts = np.bincount(column.codes[fields.body], minlength=len(column.distinct))
-        values = (field.amounts if field.kind != "text" else field.order)[fields.body]
+        values = (field.shown_amounts if field.kind != "text" else field.order)[fields.body]
         known = values[~np.isnan(values)]
         self.low, self.high = float(known.min(initial=np.inf)), float(known.max(initial=-np.inf))
         self._known = known
