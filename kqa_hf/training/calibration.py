@@ -25,13 +25,12 @@ def calibrate_reader(
 
     `examples` are in the loaders' schema and were not trained on. One with no `answers` is a
     question that the table cannot answer. A few examples move the scores only a little.
-    `refer` also fits how far the bundled parser should leave lookups to this reader.
+    `refer` also calls `fit_referral`.
     """
     examples = list(examples)
     model.config.calibration = None
     ask = pipeline("table-question-answering", model, processor, parser=False)
-    requests = [ask.request_of(example) | {"title": None} for example in examples]
-    guesses = ask(requests, min_score=0)
+    guesses = ask(_requests(ask, examples), min_score=0)
     odds = [log_odds(guess["score"]) for guess in guesses]
     rights = [
         denotation_match(guess["items"], example["answers"])
@@ -40,8 +39,8 @@ def calibrate_reader(
     features = [[{"slope": each, "bias": 1.0}, {}] for each in odds]
     fitted = fit_softmax(features, [[right, not right] for right in rights], _IDENTITY, 3.0)
     model.config.calibration = fitted
-    if refer and (referral := _best_referral(model, processor, requests, examples)):
-        fitted["referral"] = referral
+    if refer:
+        fit_referral(model, processor, examples)
     after = (torch.tensor(odds) * fitted["slope"] + fitted["bias"]).sigmoid().tolist()
     return {
         "calibration_error_before": calibration_error([g["score"] for g in guesses], rights),
@@ -49,18 +48,25 @@ def calibrate_reader(
     }
 
 
-def _best_referral(model: Any, processor: Any, requests: Examples, examples: Examples) -> float:
-    """A reader that has learned the user's words must not be overruled by a parser that has not."""
+def fit_referral(model: Any, processor: Any, examples: Sequence[Mapping[str, Any]]) -> None:
+    """Set how far lookups are left to a calibrated reader: the least that gets the most right.
+
+    A reader that has learned the user's words must not be overruled by a parser that has not.
+    """
     ask = pipeline("table-question-answering", model, processor)
     config = ask.parser.config
     rights = dict.fromkeys(_REFERRALS, 0)
-    for choice, example in zip(ask.choices(requests), examples, strict=True):
+    for choice, example in zip(ask.choices(_requests(ask, examples)), examples, strict=True):
         for referral in _REFERRALS:
             choice.referral = referral
             best = choice.ranked(config.calibration or UNFITTED)[0]
             is_given, answers = best.score >= config.min_score, example["answers"]
             rights[referral] += is_right(best, answers) if is_given else not answers
-    return max(rights, key=rights.__getitem__)
+    model.config.calibration["referral"] = max(rights, key=rights.__getitem__)
+
+
+def _requests(ask: Any, examples: Examples) -> list[Any]:
+    return [ask.request_of(example) | {"title": None} for example in examples]
 
 
 def calibrate_parser(

@@ -17,16 +17,22 @@ from kqa_hf.models.tapas_prompt import TapasPromptForQA, new_table_model
 from kqa_hf.models.tapas_prompt.templates import MASK, resolve_template
 from kqa_hf.pipelines import pipeline
 from kqa_hf.tables import Table
-from kqa_hf.training.calibration import calibrate_reader
+from kqa_hf.training.calibration import calibrate_reader, fit_referral
 from kqa_hf.training.holding_out import hold_out
 from kqa_hf.training.runs import Run, with_progress
 from kqa_hf.training.splits import Splits, rows_of
 from kqa_hf.training.table_practice.reader import invented_questions
-from kqa_hf.training.table_recipes import fit_reader, pretrain
+from kqa_hf.training.table_recipes import (
+    fit_reader,
+    freeze_other_words,
+    pretrain,
+    word_learning_speed,
+)
 
 TASK = "table-question-answering"
 
-_FINE_TUNING_EXAMPLES = 1600
+_SHORT_SHEET = 1600  # questions
+_REFERRAL_QUESTIONS = 200
 
 
 def load(dataset: str, data_dir: str | None) -> Splits:
@@ -116,13 +122,19 @@ def _fine_tune(rows: Dataset, held_out: Dataset | None, run: Run) -> dict[str, A
     def finish() -> None:
         if held_out:
             figures.update(calibrate_reader(model, processor, held_out))
+        elif model.config.calibration:  # A reader with none is left every lookup.
+            some = rows.shuffle(run.seed).take(min(len(rows), _REFERRAL_QUESTIONS))
+            fit_referral(model, processor, list(some))
         for subfolder, companion in ask.companions().items():
             save_together(*companion, Path(run.output, subfolder))
 
-    # Three passes over a few hundred questions would be too few steps to learn their words.
-    epochs = min(max(_FINE_TUNING_EXAMPLES // len(rows), 3), 10)
     # The bundled reader goes over its old practice too, or it would forget some of it.
     rehearsal = [] if run.model else invented_questions(len(rows), run.seed)
-    lessons = [*rows, *rehearsal]
-    fit_reader(model, processor, lessons, run, finish, num_train_epochs=epochs, learning_rate=5e-5)
+    # Three passes over a few hundred questions would be too few steps to learn their words.
+    epochs = min(max(_SHORT_SHEET // len(rows), 3), 10)
+    defaults: dict[str, Any] = {"num_train_epochs": epochs, "learning_rate": 5e-5}
+    if len(rows) <= _SHORT_SHEET:
+        freeze_other_words(model, processor, rows)
+        defaults |= {"speed": word_learning_speed, "weight_decay": 0}
+    fit_reader(model, processor, [*rows, *rehearsal], run, finish, **defaults)
     return figures

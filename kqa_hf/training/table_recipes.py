@@ -10,8 +10,17 @@ from transformers import Trainer, TrainingArguments
 from kqa_hf.errors import InputError
 from kqa_hf.training.runs import Run, fit, with_progress
 
-# Layers that start from nothing need larger steps than a pre-trained encoder.
-_NEW_LAYER_SPEED, _NEW_EMBEDDING_SPEED = 15, 5
+_WORD_VECTORS = ("word_embeddings.weight", "lexicon.weight")
+
+
+def usual_speed(name: str) -> float:
+    """A parameter's multiple of the learning rate. Our own layers need more than the encoder."""
+    return 1 if name.startswith("encoder.") else 5 if "embeddings" in name else 15
+
+
+def word_learning_speed(name: str) -> float:
+    """For a few hundred questions. They teach words; fast layers would forget other subjects."""
+    return 60 if name.endswith(_WORD_VECTORS) else 1 if name.startswith("encoder.") else 2
 
 
 def pretrain(model: Any, processor: Any, tables: Iterable[Mapping[str, Any]], run: Run) -> float:
@@ -36,6 +45,7 @@ def fit_reader(
     examples: Iterable[Mapping[str, Any]],
     run: Run,
     before_saving: Callable[[], Any] = lambda: None,
+    speed: Callable[[str], float] = usual_speed,
     **defaults: Any,
 ) -> None:
     """Train a reader on examples in the loaders' schema, and save it in `run.output`."""
@@ -47,9 +57,8 @@ def fit_reader(
         raise InputError("no answer was found in its table, so there is nothing to learn from")
     groups = defaultdict(list)
     for name, weights in model.named_parameters():
-        new_speed = _NEW_EMBEDDING_SPEED if "embeddings" in name else _NEW_LAYER_SPEED
         if weights.requires_grad:
-            groups[1 if name.startswith("encoder.") else new_speed].append(weights)
+            groups[speed(name)].append(weights)
     optimizer = torch.optim.AdamW(
         [{"params": group, "lr": arguments.learning_rate * by} for by, group in groups.items()],
         weight_decay=arguments.weight_decay,
@@ -65,6 +74,17 @@ def fit_reader(
         optimizers=(optimizer, None),
     )
     fit(trainer, run, before_saving)
+
+
+def freeze_other_words(model: Any, processor: Any, examples: Iterable[Mapping[str, Any]]) -> None:
+    """Give no gradient to the vector of a word that is in none of these questions and headers."""
+    texts = {text for example in examples for text in (example["question"], *example["header"])}
+    encoded = processor.tokenizer(list(texts), add_special_tokens=False)["input_ids"]
+    is_own = torch.zeros(model.config.encoder.vocab_size, 1, dtype=torch.bool)
+    is_own[list({word for words in encoded for word in words})] = True
+    for name, weights in model.named_parameters():
+        if name.endswith(_WORD_VECTORS):
+            weights.register_hook(lambda gradient: gradient * is_own.to(gradient.device))
 
 
 def set_dropout(model: Any, dropout: float) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from datasets import Dataset
-from transformers import AutoConfig
+from transformers import AutoConfig, AutoModel
 
 import kqa_hf
 from kqa_hf import InputError
@@ -81,18 +81,41 @@ def test_about_a_fifth_is_held_out_and_none_of_it_is_examples(tables):
         assert {str(t) for t in rest["rows"]}.isdisjoint(map(str, held_out["rows"]))
 
 
-def test_kqa_train_gains_on_held_out_tables_of_a_new_domain(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["example_sheet", str(tmp_path / "plant"), "--logs", "15"])
-    runpy.run_path(str(ROOT / "scripts" / "example_sheet.py"), run_name="__main__")
-    output = tmp_path / "model"
-    train = ["train", str(tmp_path / "plant" / "questions.csv"), "--output", str(output)]
-    assert main([*train, "--epochs", "5"]) == 0
+@pytest.fixture
+def trained_on_plant(tmp_path, monkeypatch):
+    def train(logs, epochs):
+        plant, output = tmp_path / "plant", tmp_path / "model"
+        monkeypatch.setattr(sys, "argv", ["example_sheet", str(plant), "--logs", str(logs)])
+        runpy.run_path(str(ROOT / "scripts" / "example_sheet.py"), run_name="__main__")
+        options = ["--output", str(output), "--epochs", str(epochs)]
+        assert main(["train", str(plant / "questions.csv"), *options]) == 0
+        return output, kqa_hf.load_dataset(plant / "questions.csv")["train"]
+
+    return train
+
+
+def test_kqa_train_learns_a_new_domain_and_leaves_other_words_alone(trained_on_plant, ask, capsys):
+    output, _ = trained_on_plant(logs=15, epochs=5)
     figures = json.loads(capsys.readouterr().out)
     assert (figures["examples"], figures["questions"]) == (120, 30)
     assert figures["exact_match"] >= figures["before"]["exact_match"] + 10
     bundled = AutoConfig.from_pretrained(kqa_hf.checkpoint("table")).calibration
     assert AutoConfig.from_pretrained(output).calibration not in (None, bundled)
     assert "license: cc-by-sa-4.0" in (output / "README.md").read_text("utf-8")
+
+    models = map(AutoModel.from_pretrained, (output, kqa_hf.checkpoint("table")))
+    new, old = (model.get_input_embeddings().weight for model in models)
+    moved = set((new != old).any(1).nonzero().flatten().tolist())
+    own, other = map(ask.processor.tokenizer.tokenize, ("잔류염소", "최근 우승 팀"))
+    words = set(ask.processor.tokenizer.convert_ids_to_tokens(list(moved)))
+    assert words.issuperset(own) and words.isdisjoint(other)
+
+
+def test_a_sheet_too_short_to_hold_any_out_is_not_declined_afterwards(trained_on_plant):
+    output, rows = trained_on_plant(logs=2, epochs=15)
+    answers = kqa_hf.pipeline("table-question-answering", output).stream(rows, progress=False)
+    rights = [[found["answer"]] == row["answers"] for found, row in zip(answers, rows, strict=True)]
+    assert len(rights) == 20 and sum(rights) >= 17
 
 
 def test_kqa_train_leaves_a_folder_that_it_did_not_make(folder, capsys):
