@@ -125,8 +125,8 @@ def _fine_tune(rows: Dataset, held_out: Dataset | None, run: Run) -> dict[str, A
         elif model.config.calibration:  # A reader with none is left every lookup.
             some = rows.shuffle(run.seed).take(min(len(rows), _REFERRAL_QUESTIONS))
             fit_referral(model, processor, list(some))
-        for subfolder, companion in ask.companions().items():
-            save_together(*companion, Path(run.output, subfolder))
+        for subfolder, (parser, its_processor) in ask.companions().items():
+            save_together(parser, its_processor, Path(run.output, subfolder))
 
     # The bundled reader goes over its old practice too, or it would forget some of it.
     rehearsal = [] if run.model else invented_questions(len(rows), run.seed)
