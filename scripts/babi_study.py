@@ -6,7 +6,7 @@ Repeat the command to resume. The variants "paper" and "with-dependency" need th
 import argparse
 from pathlib import Path
 
-from kqa_hf.training.story_study import VARIANTS, harder_sets, run_variant
+from kqa_hf.training.studies.stories import VARIANTS, harder_sets, run_variant
 
 arguments = argparse.ArgumentParser(description=__doc__)
 arguments.add_argument("output", type=Path, help="a folder for the variants")

@@ -9,7 +9,7 @@ from kqa_hf.training.story_recipes import bundled_trainer
 arguments = argparse.ArgumentParser(description=__doc__)
 arguments.add_argument("output", help="a new folder")
 arguments.add_argument("--data-dir", help="where bAbI is (default: $KQA_DATA, or download)")
-arguments.add_argument("--examples", type=int, default=352_000, help="how many to draw")
+arguments.add_argument("--examples", type=int, default=416_000, help="how many to draw")
 arguments.add_argument("--seed", type=int, default=0)
 options = arguments.parse_args()
 

@@ -4,7 +4,7 @@ import argparse
 
 from kqa_hf.cli.files import read_bytes
 from kqa_hf.cli.terminal import console, print_json, printable
-from kqa_hf.errors import InputError
+from kqa_hf.errors import InputError, naming
 from kqa_hf.pipelines import pipeline
 from kqa_hf.stories import text
 from kqa_hf.tables.readers.decoding import decode
@@ -29,13 +29,13 @@ def run(args: argparse.Namespace) -> None:
         print(f"{printable(answer['answer'])}  (score {answer['score']:.2f})")
         for sentence in answer["evidence"]:
             print(f"  sentence {sentence['index'] + 1}: {printable(sentence['text'])}")
+        if "doubt" in answer:
+            print(f"  in doubt: {printable(answer['doubt'])}")
 
 
 def _read_story(name: str) -> list[str]:
     data = read_bytes(name, "story", _MAX_BYTES)
-    try:
+    with naming(name):
         if not any(story := text.sentences(decode(data))):
             raise InputError("the story is empty")
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
     return story

@@ -1,6 +1,7 @@
 """Questions over stories: a story and a question in; the answer and its sentences out."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,14 +12,17 @@ from kqa_hf.models.hier_gcn import HierKnowledgeGCN
 from kqa_hf.models.hier_gcn.batching import Encoded
 from kqa_hf.models.hier_gcn.decoding import read_answer, read_evidence
 from kqa_hf.pipelines.base import BatchedPipeline, check_min_score, gather_requests
-from kqa_hf.pipelines.threads import side_by_side
+from kqa_hf.pipelines.threads import all_threads, side_by_side
 from kqa_hf.stories import StoryGraph
+from kqa_hf.stories.doubts import find_doubt
 from kqa_hf.stories.picture import Picture, draw
 
 Answer = dict[str, Any]
 
 # A pass of this size stays in the processor's cache, and bounds the memory of any batch.
 _WORDS_A_PASS = 4_000
+# The network is as sure of a sentence that it may have misread as of any other.
+_SHARE_IN_DOUBT = 0.5
 
 
 @dataclass
@@ -87,7 +91,9 @@ class StoryQuestionAnsweringPipeline(BatchedPipeline):
         for asked in sorted(questions, key=lambda asked: len(asked.story.words)):
             words += len(asked.story.words)
             passes.setdefault(words // _WORDS_A_PASS, []).append(asked)
-        side_by_side(self._score, list(passes.values()))
+        is_one_long_pass = len(passes) == 1 and words > _WORDS_A_PASS
+        with all_threads() if is_one_long_pass else nullcontext():
+            side_by_side(self._score, list(passes.values()))
         return questions
 
     def _score(self, questions: list[_Question]) -> None:
@@ -115,24 +121,30 @@ class StoryQuestionAnsweringPipeline(BatchedPipeline):
         text, score = read_answer(
             scores["logits"], scores["list_logits"], self.processor.answers, story
         )
-        if min_score > 0 and (reason := self._refusal(asked, score < min_score)):
+        evidence = read_evidence(scores["evidence_logits"], story)
+        doubt = find_doubt(
+            story, asked.text, text, [index for index, _ in evidence], self.processor.knows_sentence
+        )
+        score *= _SHARE_IN_DOUBT if doubt else 1
+        if min_score > 0 and (reason := self._refusal(asked, score < min_score, doubt)):
             return {"answer": None, "score": score, "evidence": [], "reason": reason}
-        evidence = [
+        sentences = [
             {"index": index, "text": story.sentences[index], "score": weight}
-            for index, weight in read_evidence(scores["evidence_logits"], story)
+            for index, weight in evidence
         ]
-        return {"answer": text, "score": score, "evidence": evidence}
+        answer: Answer = {"answer": text, "score": score, "evidence": sentences}
+        return answer | {"doubt": doubt} if doubt else answer
 
-    def _refusal(self, asked: _Question, is_doubtful: bool) -> str | None:
+    def _refusal(self, asked: _Question, is_weak: bool, doubt: str | None) -> str | None:
         """A score says nothing of a new kind of question, or one with no edge to the story."""
         if not self.processor.knows_question(asked.text):
             return "the model was not trained on this kind of question"
         absent = asked.encoded.entities[len(asked.story.entities) :]
-        if not absent and not is_doubtful:
+        if not absent and not is_weak:
             return None
         question = self.processor.graph([asked.text])
         unseen = [word for word in dict.fromkeys(question.words) if word in absent]
-        if unseen and (is_doubtful or len(absent) == len(question.entities)):
+        if unseen and (is_weak or len(absent) == len(question.entities)):
             names = " or ".join(repr(question.spelling(word)) for word in unseen)
             return f"the story never mentions {names}"
-        return "the story does not seem to say" if is_doubtful else None
+        return (doubt or "the story does not seem to say") if is_weak else None

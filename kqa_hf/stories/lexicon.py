@@ -10,7 +10,6 @@ from kqa_hf.stories.examples import Example
 
 _LEAST_EXAMPLES = 3
 _LEAST_NAMES_IN_A_SLOT = 3
-_MOST_QUESTION_FORMS = 200
 
 
 @dataclass(frozen=True)
@@ -60,21 +59,11 @@ def survey(
     names -= set(function_words)
     names |= _in_slots_of(names, sentences)
     names |= {word for word in uses if text.singular(word) in names}
+    names -= set(function_words)
     words = {word for word, count in uses.items() if count >= _LEAST_EXAMPLES}
     nameless = (words - names).union(function_words)
     unpointed |= {",".join(items) for items in pointed if nameless & set(" ".join(items).split())}
     return Lexicon(sorted(words), names, sorted(unpointed))
-
-
-def question_forms(
-    examples: Iterable[Example], function_words: Iterable[str], known: Iterable[str] = ()
-) -> list[str] | None:
-    """The function words of each kind of question, or None if questions are freely worded."""
-    function_words = set(function_words)
-    questions = {example["question"] for example in examples}
-    forms = {" ".join(sorted(function_words.intersection(text.words(q)))) for q in questions}
-    forms.update(known)
-    return sorted(forms) if len(forms) <= _MOST_QUESTION_FORMS else None
 
 
 def _holds(story: list[tuple[str, ...]], in_story: set[str], items: list[str]) -> bool:

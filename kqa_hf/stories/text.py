@@ -1,7 +1,7 @@
 """Splitting a story into paragraphs, sentences and words."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +9,7 @@ import inflection
 import regex
 
 from kqa_hf.errors import InputError
+from kqa_hf.stories import english
 
 MAX_CHARACTERS = 5_000_000
 MAX_SENTENCE_WORDS = 500
@@ -16,11 +17,13 @@ _LONGEST_PLURAL = 40
 
 # "Where's" is two words, and "O'Neil" one.
 _WORD = regex.compile(r"[\p{L}\p{N}]\w*(?:-\w+|['’](?![sS]\b)\w+)*")
+# It starts at the stop, which is quick to find, and \K then leaves the stop to its sentence.
 _SENTENCE_END = regex.compile(
-    r"""(?<=[.!?。]["'”’)]?)(?<!\b(?i:mrs?|ms|dr)\.)\s+|(?<=\w\w[.!?。])(?=\p{L}\w)"""
+    r"""[.!?。](?:["'”’)]?(?<!\b(?i:mrs?|ms|dr)\.)\K\s+|(?<=\w\w.)\K(?=\p{L}\w))"""
 )
 _LIST_MARK = regex.compile(r"(?:\d+[.):]?|[-*•])\s+")
 _BABI_QUESTION = regex.compile(r"\?\s?\t\S")
+_singularize = lru_cache(maxsize=2**14)(inflection.singularize)
 
 
 def sentences(story: Any) -> list[str]:
@@ -78,10 +81,15 @@ def words(sentence: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in spelled_words(sentence))
 
 
-@lru_cache(maxsize=2**14)
-def singular(word: str) -> str:
-    """The singular that an English word has if it is a plural."""
-    return word if len(word) > _LONGEST_PLURAL else inflection.singularize(word) or word
+def singular(word: str, endings: Mapping[str, str] = english.SINGULARS) -> str:
+    """The singular that an English word has if it is a plural. `endings` overrule the library."""
+    if len(word) > _LONGEST_PLURAL:
+        return word
+    marked = f"^{word}"
+    for cut in range(len(marked)):
+        if marked[cut:] in endings:
+            return marked[1:cut] + endings[marked[cut:]]
+    return _singularize(word) or word
 
 
 def answer_items(answer: str) -> list[str]:

@@ -14,8 +14,9 @@ from kqa_hf.stories.examples import Example
 from kqa_hf.training.muon import MuonWithAdam
 from kqa_hf.training.runs import Run
 from kqa_hf.training.story_practice import Practice
+from kqa_hf.training.story_practice.words import FUNCTION_WORDS
 
-_EXAMPLES_TO_SURVEY = 30_000
+_EXAMPLES_TO_SURVEY = 60_000
 
 
 def story_trainer(story_model: StoryModel, dataset: Any, run: Run, **defaults: Any) -> Trainer:
@@ -42,7 +43,7 @@ def bundled_trainer(run: Run, rows: Sequence[Example], examples: int) -> Trainer
     set_seed(run.seed)
     practice, random = Practice(rows), Random(run.seed)
     sample = [practice.example(random) for _ in range(min(examples, _EXAMPLES_TO_SURVEY))]
-    model, processor = new_story_model(sample)
+    model, processor = new_story_model(sample, function_words=FUNCTION_WORDS)
     dataset = _Course(practice, processor, examples, run.seed)
     return story_trainer(
         (model, processor),
@@ -51,6 +52,7 @@ def bundled_trainer(run: Run, rows: Sequence[Example], examples: int) -> Trainer
         num_train_epochs=1,
         train_sampling_strategy="sequential",
         save_steps=0.02,
+        bf16=False,  # Every batch has new shapes, for each of which bfloat16 compiles a kernel.
     )
 
 

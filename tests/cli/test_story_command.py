@@ -23,6 +23,14 @@ def test_the_answer_and_its_sentences_are_printed(story, capsys):
     ]
 
 
+def test_a_doubt_is_printed_after_the_sentences(tmp_path, capsys):
+    (path := tmp_path / "story.txt").write_text("Mary went to the inn. Mary sailed past the pond.")
+    assert main(["story", str(path), "Where is Mary?", "--min-score", "0"]) == 0
+    assert capsys.readouterr().out.splitlines()[-1] == (
+        "  in doubt: the wording is new to the model in 'Mary sailed past the pond.'"
+    )
+
+
 def test_json_has_a_line_for_every_question(story, capsys):
     assert main(["story", story, "Where is Bill?", "Where is John?", "--json"]) == 0
     lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]

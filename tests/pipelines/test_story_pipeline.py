@@ -61,6 +61,65 @@ def test_stories_of_our_own(read, story, question, expected):
 
 
 @pytest.mark.parametrize(
+    "case",
+    [
+        "Mary went to the park. John went to the inn. She went to the pond.|Where is Mary?|pond",
+        "Mary went to the park. John went to the inn. She went to the pond.|Where is John?|inn",
+        "Tom went to the park. Alice went to the inn. He went to the pond.|Where is Tom?|pond",
+        "Mary went to the park. The sun was hot. She went to the pond.|Where is Mary?|pond",
+        "Ann and Tom went to the park. Bo went home. They ran to the pond.|Where is Tom?|pond",
+        "Ann went to the inn. She took a red hat. She dropped it.|Where is the red hat?|inn",
+        "Ann took a red hat. She dropped it.|What is Ann carrying?|nothing",
+        "Ann took the hat. Tom went to the inn. Ann gave him the hat.|Who has the hat?|Tom",
+        "Doves are afraid of cats. Dot is a dove.|What is Dot afraid of?|cat",
+        "Cats are afraid of doves. Dot is a cat.|What is Dot afraid of?|dove",
+        "Ann went to the inn and took a hat. She goes to the pond.|Where is the hat?|pond",
+        "Ann went to the inn and Tom went to the pond.|Where is Ann?|inn",
+        "Ann went to the inn from the pond.|Where is Ann?|inn",
+        "Ann went to the inn with Tom.|Where is Tom?|inn",
+        "Ann went to the pond. Ann went to the inn again.|Where is Ann?|inn",
+        "Ann went to the inn. Ann talked to Tom.|Where is Ann?|inn",
+        "Ann went to the inn. Ann didn't go to the pond.|Where is Ann?|inn",
+        "Ann went to the inn. Ann wants to go to the pond.|Where is Ann?|inn",
+        "Ann went to the inn. Ann's dog went to the pond.|Where is Ann?|inn",
+        "Ann went to the old inn.|Is Ann in the inn?|yes",
+        "Ann went to the inn. Tom went to the pond.|Who is in the inn?|Ann",
+        "Ann took the hat and the key.|What is Ann carrying?|hat,key",
+        "Ann bought a pear. Ann ate the pear.|What is Ann holding?|nothing",
+        "Ann took the key. She put it on the shelf. She went home.|Where is the key?|shelf",
+        "The box is smaller than the chest.|Is the box bigger than the chest?|no",
+    ],
+)
+def test_everyday_wording_is_read_with_no_doubt(read, case):
+    story, question, expected = case.split("|")
+    answer = read(story, question)
+    assert (answer["answer"], answer.get("doubt")) == (expected, None) and answer["score"] > 0.5
+
+
+@pytest.mark.parametrize(
+    ("unclear", "question", "fault"),
+    [
+        ("Mary gave the apple to Anna. She went to the pond.", "Where is Mary?", "'she'"),
+        ("Mary gave the apple to Anna. She went to the pond.", "Where is the apple?", "'she'"),
+        ("Zib went to the inn. She went to the pond.", "Where is Mary?", "'she'"),
+        ("", "Which room is Mary in?", "question"),
+        ("Mary misplaced the apple.", "What is Mary carrying?", "wording"),
+        ("Mary sailed past the pond.", "Where is the apple?", "wording"),
+    ],
+)
+def test_an_unclear_sentence_lowers_the_answers_that_rest_on_it(read, unclear, question, fault):
+    doubtful = read(f"{STORY} {unclear}", question, min_score=0)
+    assert doubtful["score"] <= 0.5 and fault in doubtful["doubt"]
+    other = read(f"{STORY} {unclear}", "Where is John?")
+    assert (other["answer"], other.get("doubt")) == ("office", None) and other["score"] > 0.9
+
+
+def test_a_later_fact_settles_a_doubt(read):
+    answer = read("Mary sailed past the pond. Mary went to the inn.", "Where is Mary?")
+    assert (answer["answer"], answer.get("doubt")) == ("inn", None)
+
+
+@pytest.mark.parametrize(
     "change", [str.upper, str.lower, lambda text: text.rstrip(".?").replace(". ", ".\r\n\r\n")]
 )
 def test_case_line_ends_and_the_last_stop_change_nothing(read, change):
@@ -99,7 +158,9 @@ def test_a_story_that_does_not_say_gets_no_answer(read):
     assert (answer["answer"], answer["reason"]) == (None, "the story does not seem to say")
 
 
-@pytest.mark.parametrize("question", ["Who is in the office?", "Who went to the garden?"])
+@pytest.mark.parametrize(
+    "question", ["Who is Mary?", "What is Mary?", "Did Mary go to the garden?", "Who went home?"]
+)
 def test_a_new_kind_of_question_gets_no_answer(read, question):
     assert read(STORY, question)["reason"] == "the model was not trained on this kind of question"
 

@@ -154,3 +154,17 @@ def test_markup_stays_text_in_a_picture():
     }
     assert "Answer: <script> </script>" in [shape.text for shape in shapes]
     assert sum(shape.get("fill-opacity") == "0.25" for shape in shapes) == len(weights)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        *("doves dove", "gloves glove", "caves cave", "olives olive", "wolves wolf"),
+        *("shelves shelf", "valves valve", "knives knife", "lives life", "thieves thief"),
+        *("pies pie", "puppies puppy", "ties tie", "cities city", "canoes canoe", "foxes fox"),
+        *("walruses walrus", "horses horse", "geese goose", "mice mouse", "pasta pasta"),
+    ],
+)
+def test_a_plural_has_its_singular(pair):
+    plural, singular = pair.split()
+    assert text.singular(plural) == singular

@@ -14,7 +14,7 @@ from kqa_hf.training.muon import MuonWithAdam
 from kqa_hf.training.story_practice.questions import generate
 from kqa_hf.training.story_practice.relations import generate_relations
 from kqa_hf.training.story_practice.variation import Strangers, among_others
-from kqa_hf.training.story_practice.world import PEOPLE
+from kqa_hf.training.story_practice.words import PEOPLE
 
 SEEDS = st.integers(0, 10**6).map(Random)
 NAMES = {name.lower() for name in PEOPLE} | {"apple", "football", "milk", "garden", "park"}

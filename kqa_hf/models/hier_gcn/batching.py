@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 import torch
@@ -83,7 +83,20 @@ def join_batch(rows: Sequence[Encoded]) -> dict[str, torch.Tensor]:
             if node is not None:
                 columns[:, column] += np.repeat(starts[node], counts)
     batch["mentions"] = batch["mentions"][np.argsort(batch["mentions"][:, 3], kind="stable")]
+    # Training hides other names in each copy of a sentence, and a parse tells unknown words apart.
+    if batch.keys().isdisjoint({"labels", "dependency_edges", "word_edges"}):
+        batch["original_word"] = _original_words(batch)
     return {name: torch.from_numpy(array) for name, array in batch.items()}
+
+
+def _original_words(batch: Mapping[str, np.ndarray]) -> np.ndarray:
+    """For each word, the same one in the first sentence that the network reads alike."""
+    sentence = batch["word_sentence"]
+    marks = (2 * batch["input_ids"] + np.isin(sentence, batch["question_sentence"])).tolist()
+    bounds = pairwise([0, *np.bincount(sentence).cumsum().tolist()])
+    first: dict[tuple[int, ...], int] = {}
+    shifts = [first.setdefault(tuple(marks[start:end]), start) - start for start, end in bounds]
+    return np.arange(len(sentence)) + np.array(shifts)[sentence]
 
 
 def _undirected(graph: StoryGraph, kinds: Sequence[str], level: str) -> np.ndarray:

@@ -16,10 +16,10 @@ from kqa_hf.models.hier_gcn.configuration_hier_gcn import (
 )
 from kqa_hf.models.hier_gcn.modeling_hier_gcn import HierKnowledgeGCN
 from kqa_hf.models.hier_gcn.processing_hier_gcn import HierKnowledgeGCNProcessor
-from kqa_hf.stories import text
+from kqa_hf.stories import GraphSettings, english, text, wording
 from kqa_hf.stories.examples import Example, check_example, checked_examples
-from kqa_hf.stories.graph import EDGE_KINDS, ENGLISH_PRONOUNS
-from kqa_hf.stories.lexicon import question_forms, survey
+from kqa_hf.stories.graph import EDGE_KINDS
+from kqa_hf.stories.lexicon import survey
 
 StoryModel = tuple[HierKnowledgeGCN, HierKnowledgeGCNProcessor]
 
@@ -43,13 +43,20 @@ _UNKNOWN = "[UNK]"
 def new_story_model(
     dataset: Iterable[Example],
     configuration: str = "default",
-    pronouns: Sequence[str] = ENGLISH_PRONOUNS,
+    pronouns: Sequence[str] = english.PRONOUNS,
     parser: str = "en_core_web_sm",
+    function_words: Iterable[str] = (),
+    agreement: bool = True,
     **settings: Any,
 ) -> StoryModel:
     """An untrained model, and a processor with the words, names and answers of the examples.
 
-    `settings` change the named configuration. `parser` serves only for dependency edges.
+    Args:
+        parser: The spaCy pipeline, which serves only for dependency edges.
+        function_words: Words known to name nothing. The examples show the rest.
+        agreement: Whether an English pronoun is joined to the one name that agrees with it. If
+            not, and in the paper's configuration, it is joined to every name nearby.
+        settings: Changes to the named configuration.
     """
     if configuration not in CONFIGURATIONS:
         known = ", ".join(CONFIGURATIONS)
@@ -57,14 +64,19 @@ def new_story_model(
     config = HierKnowledgeGCNConfig(**CONFIGURATIONS[configuration] | settings)
     examples = checked_examples(dataset, check_example)
     is_paper = config.network == "paper"
-    lexicon = survey(examples)
+    lexicon = survey(examples, function_words=set(function_words))
     answers = _every_answer(examples) if is_paper else lexicon.answers
     function_words = [word for word in lexicon.words if word not in lexicon.names]
+    graphs = GraphSettings(frozenset(function_words), frozenset(pronouns))
+    agreement = agreement and not is_paper and graphs.pronouns <= set(english.PRONOUNS)
     processor = HierKnowledgeGCNProcessor(
         _tokenizer([_UNKNOWN, *lexicon.words]),
         answers=[*SPECIAL_ANSWERS, *answers],
         function_words=function_words,
-        question_forms=question_forms(examples, function_words),
+        question_forms=wording.all_question_forms(examples, graphs),
+        word_pairs=wording.all_word_pairs(examples, graphs),
+        nouns=english.NOUNS if agreement else None,
+        singulars=english.SINGULARS,
         pronouns=pronouns,
         parser=parser if "dependency" in config.edge_kinds else None,
         lifted_edges=config.edge_kinds if is_paper else None,
@@ -116,12 +128,16 @@ def extend_story_model(
     )
     extended.source_card = model.source_card
     function_words |= set(words) - lexicon.names
-    forms = processor.question_forms
+    graphs = GraphSettings(frozenset(function_words), frozenset(processor.pronouns))
+    forms, pairs = processor.question_forms, processor.word_pairs
     extended.new_processor = HierKnowledgeGCNProcessor(
         _tokenizer([*sorted(known, key=known.get), *words]),
         answers=[*processor.answers, *answers],
         function_words=sorted(function_words),
-        question_forms=forms and question_forms(examples, function_words, forms),
+        question_forms=forms and wording.all_question_forms(examples, graphs, forms),
+        word_pairs=pairs and wording.all_word_pairs(examples, graphs, pairs),
+        nouns=processor.nouns,
+        singulars=processor.singulars,
         pronouns=processor.pronouns,
         parser=processor.parser,
         lifted_edges=processor.lifted_edges,

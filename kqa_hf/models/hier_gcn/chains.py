@@ -11,6 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from kqa_hf.models.hier_gcn.dense import Dense
+
 
 def scan(keep: Tensor, add: Tensor) -> Tensor:
     """Solve `state[i] = keep[i] * state[i - 1] + add[i]` in linear work and logarithmic depth."""
@@ -61,7 +63,7 @@ class ChainConvolution(nn.Module):
 
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.message = nn.Linear(size, 2 * size)
+        self.message = Dense(size, 2 * size)
 
     def forward(self, nodes: Tensor, chains: Chains) -> Tensor:
         count, size = nodes.shape

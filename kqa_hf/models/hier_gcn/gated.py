@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from kqa_hf.models.hier_gcn.chains import ChainConvolution, Chains
 from kqa_hf.models.hier_gcn.configuration_hier_gcn import HierKnowledgeGCNConfig
+from kqa_hf.models.hier_gcn.dense import Dense
 from kqa_hf.models.hier_gcn.graphs import Graphs, gather, pool
 from kqa_hf.stories import MentionKind
 
@@ -45,8 +46,8 @@ class WordLayer(nn.Module):
         size = config.hidden_size
         self.has_dependencies = "dependency" in config.edge_kinds
         self.sequence = ChainConvolution(size)
-        self.mix = nn.Linear((4 if self.has_dependencies else 2) * size, 2 * size)
-        self.output = nn.Linear(2 * size, size)
+        self.mix = Dense((4 if self.has_dependencies else 2) * size, 2 * size)
+        self.output = Dense(2 * size, size)
 
     def forward(self, words: Tensor, chains: Chains, graphs: Graphs) -> Tensor:
         own = _normalised(words)
@@ -56,7 +57,7 @@ class WordLayer(nn.Module):
             heads, dependents = graphs.dependency_edges.T
             received.append(pool(gather(own, heads), dependents, len(own)))
             received.append(pool(gather(own, dependents), heads, len(own)))
-        return words + self.output(self.mix(torch.cat(received, -1)).relu())
+        return words + self.output(self.mix(torch.cat(received, -1)).relu_())
 
 
 class Round(nn.Module):
@@ -67,17 +68,17 @@ class Round(nn.Module):
         size, wide = config.hidden_size, 2 * config.hidden_size
         self.has_attention, self.has_hierarchy = config.attention, config.hierarchy
         self.coreference = ChainConvolution(size)
-        self.mention_input = nn.Linear(wide, wide)
-        self.question_to_mention = nn.Linear(size, wide, bias=False)
+        self.mention_input = Dense(wide, wide)
+        self.question_to_mention = Dense(size, wide, bias=False)
         self.mention_attention = nn.Linear(wide, 1)
         self.sentence_order = ChainConvolution(size)
-        self.sentence_input = nn.Linear(2 * wide, wide)
-        self.paragraph_to_sentence = nn.Linear(wide, wide, bias=False)
-        self.sentence_output = nn.Linear(wide, wide)
-        self.sentence_to_paragraph = nn.Linear(wide, wide)
-        self.sentence_to_mention = nn.Linear(wide, wide, bias=False)
-        self.mention_hidden = nn.Linear(wide, wide)
-        self.mention_output = nn.Linear(wide, wide)
+        self.sentence_input = Dense(2 * wide, wide)
+        self.paragraph_to_sentence = Dense(wide, wide, bias=False)
+        self.sentence_output = Dense(wide, wide)
+        self.sentence_to_paragraph = Dense(wide, wide)
+        self.sentence_to_mention = Dense(wide, wide, bias=False)
+        self.mention_hidden = Dense(wide, wide)
+        self.mention_output = Dense(wide, wide)
 
     def forward(
         self, state: _State, graphs: Graphs, mention_chains: Chains, sentence_chains: Chains
@@ -90,8 +91,8 @@ class Round(nn.Module):
             torch.cat([mentions, self.coreference(mentions, mention_chains)], -1)
         )
         if self.has_attention:
-            heard = heard + gather(self.question_to_mention(question), graphs.mention_example)
-        heard = heard.relu()
+            heard += gather(self.question_to_mention(question), graphs.mention_example)
+        heard.relu_()
         attention = self.mention_attention(heard).sigmoid()
         weighed = heard * attention if self.has_attention else heard
 
@@ -100,11 +101,11 @@ class Round(nn.Module):
         above = torch.cat([state.paragraphs, gather(question, graphs.paragraph_example)], -1)
         thought = self.sentence_input(torch.cat([sentences, from_others, from_words], -1))
         if self.has_hierarchy:
-            thought = thought + gather(self.paragraph_to_sentence(above), graphs.sentence_paragraph)
-        thought = thought.relu()
+            thought += gather(self.paragraph_to_sentence(above), graphs.sentence_paragraph)
+        thought.relu_()
 
         told = gather(self.sentence_to_mention(thought), graphs.mention_sentence)
-        proposal = self.mention_output((self.mention_hidden(heard) + told).relu())
+        proposal = self.mention_output(self.mention_hidden(heard).add_(told).relu_())
         return _State(
             _updated(state.mentions, proposal),
             _updated(state.sentences, self.sentence_output(thought)),
@@ -114,7 +115,7 @@ class Round(nn.Module):
     def _paragraphs(self, thought: Tensor, graphs: Graphs) -> Tensor:
         """Gated sums, which can count. The question's paragraph holds the document."""
         gate, value = self.sentence_to_paragraph(thought).chunk(2, -1)
-        shares = (gate.tanh().relu() * value).masked_fill(graphs.is_question[:, None], 0)
+        shares = (gate.relu().tanh() * value).index_fill_(0, graphs.question_sentence, 0)
         paragraphs = pool(shares, graphs.sentence_paragraph, len(graphs.paragraph_example))
         document = pool(paragraphs, graphs.paragraph_example, graphs.size)
         return paragraphs.index_copy(0, graphs.question_paragraph, document).asinh()
@@ -129,13 +130,13 @@ class GatedNetwork(nn.Module):
         self.config = config
         self.answer_size = 2 * size
         self.in_question = nn.Embedding(2, size)
-        self.word_input = nn.Linear(size, size)
+        self.word_input = Dense(size, size)
         self.word_layers = nn.ModuleList(WordLayer(config) for _ in range(config.word_layers))
-        self.word_to_sentence = nn.Linear(size, size)
-        self.mention_start = nn.Linear(3 * size + len(MentionKind), 2 * size)
-        self.mention_state = nn.Linear(2 * size, size)
+        self.word_to_sentence = Dense(size, size)
+        self.mention_start = Dense(3 * size + len(MentionKind), 2 * size)
+        self.mention_state = Dense(2 * size, size)
         self.round = Round(config)
-        self.answer = nn.Linear(2 * size, self.answer_size)
+        self.answer = Dense(2 * size, self.answer_size)
         self.pointer = nn.Linear(size, 2)
         self.evidence = nn.Linear(size, 1)
 
@@ -150,13 +151,7 @@ class GatedNetwork(nn.Module):
                 yield self._read(state, attention, graphs)
 
     def _start(self, words: Tensor, graphs: Graphs) -> _State:
-        # Under autocast, this layer also puts every state in one precision, which saves casts.
-        in_question = self.in_question(graphs.is_question[graphs.word_sentence].long())
-        words = self.word_input(words + in_question)
-        chains = Chains(graphs.word_sentence, "sequence" not in self.config.edge_kinds)
-        for layer in self.word_layers:
-            words = layer(words, chains, graphs)
-        words = _normalised(words)
+        words = self._read_words(words, graphs)
         shares = self.word_to_sentence(words).relu()
         sentences = pool(shares, graphs.word_sentence, len(graphs.sentence_paragraph))
         sentences = _normalised(sentences)
@@ -169,6 +164,20 @@ class GatedNetwork(nn.Module):
         mentions = self.mention_state(self.mention_start(torch.cat(sources, -1)).relu())
         paragraphs = sentences.new_zeros(len(graphs.paragraph_example), sentences.shape[1])
         return _State(mentions, sentences, paragraphs)
+
+    def _read_words(self, words: Tensor, graphs: Graphs) -> Tensor:
+        """A word's state depends on its own sentence alone, so a repeated one is read once."""
+        sentence, original = graphs.word_sentence, None if self.training else graphs.original_word
+        if original is not None:
+            distinct, original = original.unique(return_inverse=True)
+            words, sentence = gather(words, distinct), gather(sentence, distinct)
+        # Under autocast, this layer also puts every state in one precision, which saves casts.
+        words = self.word_input(words + self.in_question(graphs.is_question[sentence].long()))
+        chains = Chains(sentence, "sequence" not in self.config.edge_kinds)
+        for layer in self.word_layers:
+            words = layer(words, chains, graphs)
+        words = _normalised(words)
+        return words if original is None else gather(words, original)
 
     def _read(self, state: _State, attention: Tensor, graphs: Graphs) -> Reading:
         sentences = _normalised(state.sentences)

@@ -12,7 +12,8 @@ class Graphs:
     """Nodes are numbered through the whole batch, and each names its parent.
 
     An example's question is its last sentence, and a paragraph of its own. Mentions are in order
-    of entity and then of position, so that each entity's mentions form a chain.
+    of entity and then of position, so that each entity's mentions form a chain. A word's original
+    is itself, or the same word in the batch's first copy of its sentence.
     """
 
     question_sentence: Tensor
@@ -25,6 +26,7 @@ class Graphs:
     word_edges: Tensor | None = None
     sentence_edges: Tensor | None = None
     paragraph_edges: Tensor | None = None
+    original_word: Tensor | None = None
 
     def __post_init__(self) -> None:
         self.size = len(self.question_sentence)

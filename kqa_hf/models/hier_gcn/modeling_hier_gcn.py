@@ -96,6 +96,7 @@ class HierKnowledgeGCN(Float32Model):
         labels: Tensor | None = None,
         listed_entities: Tensor | None = None,
         supporting_sentences: Tensor | None = None,
+        original_word: Tensor | None = None,
     ) -> StoryOutput:
         """The inputs are the processor's; `Graphs` describes them.
 
@@ -109,9 +110,17 @@ class HierKnowledgeGCN(Float32Model):
         if (needs_lifted and word_edges is None) or (needs_parse and dependency_edges is None):
             raise InputError("the processor is not this model's: it builds other edges")
         graphs = Graphs(
-            *(question_sentence, word_sentence, sentence_paragraph, paragraph_example),
-            *(entity_example, mentions, dependency_edges),
-            *(word_edges, sentence_edges, paragraph_edges),
+            question_sentence,
+            word_sentence,
+            sentence_paragraph,
+            paragraph_example,
+            entity_example,
+            mentions,
+            dependency_edges,
+            word_edges,
+            sentence_edges,
+            paragraph_edges,
+            original_word,
         )
         if self.training and self.config.name_dropout:
             input_ids = self._hide_names(input_ids, graphs)

@@ -4,26 +4,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import torch
 from transformers import BatchFeature
 
 from kqa_hf.errors import InputError
 from kqa_hf.models.hier_gcn.batching import Encoded, join, join_batch
-from kqa_hf.models.hier_gcn.configuration_hier_gcn import (
-    NO_ANSWER,
-    SEVERAL_NAMES,
-    SPECIAL_ANSWERS,
-)
+from kqa_hf.models.hier_gcn.configuration_hier_gcn import SPECIAL_ANSWERS
+from kqa_hf.models.hier_gcn.labelling import answer_labels, flags
 from kqa_hf.models.saving import PortableProcessor
-from kqa_hf.stories import GraphSettings, StoryGraph
+from kqa_hf.stories import GraphSettings, StoryGraph, english, wording
 from kqa_hf.stories.examples import check_example, checked_examples
-from kqa_hf.stories.graph import ENGLISH_PRONOUNS
-from kqa_hf.stories.text import answer_items, words
 
 Story = str | Sequence[str] | StoryGraph
-
-_NO_LOSS = -100
 
 
 class HierKnowledgeGCNProcessor(PortableProcessor):
@@ -34,9 +26,12 @@ class HierKnowledgeGCNProcessor(PortableProcessor):
         answers: The fixed answers, which need not be in the story.
         function_words: Words that name nothing. Any other word, known or not, is a name.
         question_forms: The function words of each kind of question in training, if they are few.
-        pronouns: Words that are joined to their candidate antecedents.
+        pronouns: Words that are joined to their antecedents.
         parser: The spaCy pipeline that gives dependency edges, if any.
         lifted_edges: For the paper's network, the kinds of edge to list at every level.
+        word_pairs: Which words followed which in the sentences of training, if those are few.
+        nouns: The nouns of each kind in `english.NOUNS`, with which a pronoun must agree.
+        singulars: Plural endings and their singulars, which overrule the inflection library.
     """
 
     def __init__(
@@ -45,9 +40,12 @@ class HierKnowledgeGCNProcessor(PortableProcessor):
         answers: Sequence[str] = SPECIAL_ANSWERS,
         function_words: Sequence[str] = (),
         question_forms: Sequence[str] | None = None,
-        pronouns: Sequence[str] = ENGLISH_PRONOUNS,
+        pronouns: Sequence[str] = english.PRONOUNS,
         parser: str | None = None,
         lifted_edges: Sequence[str] | None = None,
+        word_pairs: Sequence[str] | None = None,
+        nouns: Mapping[str, Sequence[str]] | None = None,
+        singulars: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(tokenizer)
         self.answers = list(answers)
@@ -56,6 +54,9 @@ class HierKnowledgeGCNProcessor(PortableProcessor):
         self.pronouns = list(pronouns)
         self.parser = parser
         self.lifted_edges = None if lifted_edges is None else list(lifted_edges)
+        self.word_pairs = None if word_pairs is None else list(word_pairs)
+        self.nouns = {kind: list(words) for kind, words in (nouns or {}).items()}
+        self.singulars = dict(singulars or {})
 
     def __call__(
         self, story: Any, question: str | Sequence[str], return_tensors: str = "pt"
@@ -90,21 +91,17 @@ class HierKnowledgeGCNProcessor(PortableProcessor):
         check_example(example)
         graph = self.graph(example["story"])
         row = self.encode(graph, example["question"])
-        labels, listed = self._answer_labels(example["answer"], graph)
-        flags = np.full(len(row.entities), _NO_LOSS)
-        if listed:
-            flags[: len(graph.entities)] = 0
-            flags[listed] = 1
-        supporting = np.full(len(graph.sentences) + 1, _NO_LOSS)
-        if facts := list(example.get("supporting") or ()):
-            if not all(fact in range(len(graph.sentences)) for fact in facts):
-                raise InputError(f"supporting {facts} must index {len(graph.sentences)} sentences")
-            supporting[:-1] = 0
-            supporting[facts] = 1
+        can_point = self.lifted_edges is None
+        labels, listed = answer_labels(
+            example["answer"], self._answer_ids, graph.entities if can_point else {}
+        )
+        facts, sentences = list(example.get("supporting") or ()), len(graph.sentences)
+        if not all(fact in range(sentences) for fact in facts):
+            raise InputError(f"supporting {facts} must index {sentences} sentences")
         row.arrays |= {
-            "labels": np.array([[*labels, _NO_LOSS][:2]]),
-            "listed_entities": flags,
-            "supporting_sentences": supporting,
+            "labels": labels,
+            "listed_entities": flags(listed, len(graph.entities), len(row.entities)),
+            "supporting_sentences": flags(facts, sentences, sentences + 1),
         }
         return row
 
@@ -119,38 +116,39 @@ class HierKnowledgeGCNProcessor(PortableProcessor):
         return join_batch(rows)
 
     def knows_question(self, question: str) -> bool:
-        """Whether some question in training had all the function words of this one."""
-        asked = self._settings.function_words.intersection(words(question))
-        return self._forms is None or any(map(asked.issubset, self._forms))
+        """Whether some question in training had the same function words, articles aside.
 
-    def _answer_labels(self, answer: str | None, graph: StoryGraph) -> tuple[list[int], list[int]]:
-        """The right places in the logits, and the entities that the answer lists."""
-        if answer is None:
-            return [NO_ANSWER], []
-        items = answer_items(answer)
-        fixed = self._answer_ids.get(",".join(items))
-        labels = [] if fixed is None else [fixed]
-        can_point = self.lifted_edges is None and all(item in graph.entities for item in items)
-        listed = [graph.entities[item] for item in items] if can_point else []
-        if len(listed) == 1:
-            return [*labels, len(self.answers) + listed[0]], listed
-        if labels:
-            return labels, []
-        if listed:
-            return [SEVERAL_NAMES], listed
-        raise InputError(
-            f"the answer {answer!r} is neither a name in its story nor one that the model knows: "
-            "add it with kqa_hf.extend_story_model"
-        )
+        With no record of how its stories were worded, one that had at least these will do.
+        """
+        if self.question_forms is None:
+            return True
+        asked = wording.question_form(question, self._settings)
+        if self.word_pairs is None:
+            return any(asked.issubset(form.split()) for form in self.question_forms)
+        return asked - english.ARTICLES in self._bare_forms
+
+    def knows_sentence(self, sentence: str) -> bool:
+        """Whether each of its words followed the one before it somewhere in training."""
+        pairs = self._word_pairs
+        return pairs is None or wording.word_pairs(sentence, self._settings) <= pairs
 
     @cached_property
     def _settings(self) -> GraphSettings:
-        return GraphSettings(frozenset(self.function_words), frozenset(self.pronouns), self.parser)
+        return GraphSettings(
+            frozenset(self.function_words),
+            frozenset(self.pronouns),
+            self.parser,
+            {noun: kind for kind, nouns in self.nouns.items() for noun in nouns},
+            self.singulars,
+        )
 
     @cached_property
-    def _forms(self) -> list[set[str]] | None:
-        forms = self.question_forms
-        return None if forms is None else [set(form.split()) for form in forms]
+    def _bare_forms(self) -> set[frozenset[str]]:
+        return {frozenset(form.split()) - english.ARTICLES for form in self.question_forms or ()}
+
+    @cached_property
+    def _word_pairs(self) -> set[str] | None:
+        return None if self.word_pairs is None else set(self.word_pairs)
 
     @cached_property
     def _vocabulary(self) -> dict[str, int]:

@@ -2,21 +2,38 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import cycle, islice
 from random import Random
 
 from kqa_hf.stories.examples import Example
 from kqa_hf.stories.lexicon import survey
 from kqa_hf.training.story_practice.questions import generate
 from kqa_hf.training.story_practice.relations import generate_relations
-from kqa_hf.training.story_practice.variation import Strangers, among_others, in_paragraphs
+from kqa_hf.training.story_practice.variation import (
+    Strangers,
+    among_others,
+    in_paragraphs,
+    with_unknown_verbs,
+)
 
 #: How often each task is drawn, beside 1 for the others. These take longest to learn.
-_TASK_WEIGHTS = {1: 2.5, 2: 2.5, 3: 1.5, 4: 3, 6: 1.5, 7: 3, 8: 2.5, 17: 6, 18: 3, 19: 5, 20: 2}
+_TASK_WEIGHTS = {1: 4, 2: 5, 3: 2, 4: 3, 6: 2, 7: 3, 8: 4, 17: 6, 18: 3, 19: 5, 20: 2}
 #: What share of a task's stories is generated. Task 3 has a tenth of its training stories.
-_GENERATED = {1: 0.85, 2: 0.7, 3: 0.92, 6: 0.65, 7: 0.65, 8: 0.65}
+_GENERATED = {1: 0.9, 2: 0.85, 3: 0.92, 6: 0.75, 7: 0.65, 8: 0.75}
 _RELATION_TASKS = (4, 17, 18, 19)
 _TASKS_ABOUT_PEOPLE = (1, 2, 5, 6, 8, 9, 10, 11, 12, 13, 14, 16, 20)
 _ENOUGH_TO_SURVEY = 30_000
+
+
+def invented_examples(count: int, seed: int) -> list[Example]:
+    """Generated examples that need no corpus. Lists are forgotten first, so they come most."""
+    random, tasks = Random(seed), cycle((8, 1, 2, 8, 3, 6, 8, 7, *_RELATION_TASKS))
+    return [
+        generate_relations(random, task)
+        if task in _RELATION_TASKS
+        else generate(random, task, is_plain=False, longest=24)
+        for task in islice(tasks, count)
+    ]
 
 
 class Practice:
@@ -40,12 +57,14 @@ class Practice:
             return generate_relations(random, task, lean)
         if random.random() >= _GENERATED.get(task, 0):
             return random.choice(self._by_task[task])
-        is_plain = random.random() < {2: 0.25, 3: 0.6}.get(task, 0)
+        is_plain = random.random() < {2: 0.15, 3: 0.55}.get(task, 0)
         return generate(random, task, is_plain, round(30 + 90 * progress**2) if is_plain else 24)
 
     def varied_example(self, random: Random, progress: float) -> Example:
         """An example, perhaps changed. Long stories cost the most, so they come late."""
         example = self.example(random, progress)
+        if random.random() < 0.3:
+            example = with_unknown_verbs(example, random)
         if random.random() < 0.03:
             example = self._strangers.ask(example, random)
         if random.random() < 0.05 + 0.2 * progress:

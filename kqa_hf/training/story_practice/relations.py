@@ -12,7 +12,7 @@ from itertools import product
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from kqa_hf.training.story_practice.world import PLACES
+from kqa_hf.training.story_practice.words import PLACES
 
 _COMPASS = {"north": (0, 1), "south": (0, -1), "east": (1, 0), "west": (-1, 0)}
 _SIDES = {"above": (0, 1), "below": (0, -1), "to the right of": (1, 0), "to the left of": (-1, 0)}
@@ -137,9 +137,18 @@ def _size(random: Random, lean: float) -> _Asked:
         links.append(_Link(small, big, (0, 1), sentence))
         wordings = (f"The {small} fits inside the {big}.", f"The {big} is bigger than the {small}.")
         story.append(_leaning(random, lean, wordings))
+        if not lean and random.random() < 0.1:
+            story[-1] = "The {} is {} than the {}.".format(*_compared(random, small, big))
     walk = _walk(random, links, random.randint(1, 2))
     small, big = walk[0].start, walk[-1].end
     is_true = random.random() < 0.5
     inner, outer = (small, big) if is_true else (big, small)
     wordings = (f"Does the {inner} fit in the {outer}?", f"Is the {outer} bigger than the {inner}?")
-    return story, _leaning(random, lean, wordings), "yes" if is_true else "no", walk
+    question = _leaning(random, lean, wordings)
+    if not lean and random.random() < 0.1:
+        question = "Is the {} {} than the {}?".format(*_compared(random, inner, outer))
+    return story, question, "yes" if is_true else "no", walk
+
+
+def _compared(random: Random, small: str, big: str) -> tuple[str, str, str]:
+    return random.choice(((small, "smaller", big), (small, "smaller", big), (big, "larger", small)))

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from random import Random
 from typing import Any
 
-from kqa_hf.stories import text
+from kqa_hf.stories import english, text
 from kqa_hf.stories.examples import Example
-from kqa_hf.stories.graph import ENGLISH_PRONOUNS
-from kqa_hf.training.story_practice.world import PLACES, invent_word
+from kqa_hf.training.story_practice.words import GUESSABLE, PLACES, invent_word
 
 
 def renamed(sentences: Sequence[str], names: Collection[str], random: Random) -> list[str]:
@@ -33,8 +33,8 @@ def among_others(
     while (missing := count - sum(map(len, stories[1:]))) > 0:
         story = random.choice(others)["story"][:missing]
         stories.append(renamed(story, names - set(PLACES), random))
-    # A pronoun stays right after the sentence that it follows.
-    passages = [_passages(story) for story in stories]
+    reaches = [example.get("pronoun_reach", 1), *[1] * len(stories[1:])]
+    passages = list(map(_passages, stories, reaches))
     turns = [number for number, each in enumerate(passages) for _ in each]
     random.shuffle(turns)
     remaining = list(map(iter, passages))
@@ -46,6 +46,11 @@ def among_others(
             positions += range(len(mixed), len(mixed) + len(passage))
         mixed += passage
     return {**example, "story": mixed, "supporting": [positions[i] for i in example["supporting"]]}
+
+
+def with_unknown_verbs(example: Example, random: Random) -> dict[str, Any]:
+    """Invent words for the verbs that need no knowing, so that a new verb gets a fair guess."""
+    return {**example, "story": renamed(example["story"], GUESSABLE, random)}
 
 
 def in_paragraphs(example: Example, random: Random) -> dict[str, Any]:
@@ -88,10 +93,8 @@ class Strangers:
         return pattern, [(index, word) for index, word in enumerate(words) if not pattern[index]]
 
 
-def _passages(story: Sequence[str]) -> list[list[str]]:
-    passages: list[list[str]] = []
-    for sentence in story:
-        if not passages or set(text.words(sentence)).isdisjoint(ENGLISH_PRONOUNS):
-            passages.append([])
-        passages[-1].append(sentence)
-    return passages
+def _passages(story: Sequence[str], reach: int) -> list[Sequence[str]]:
+    """Cut only where no pronoun reaches across: a stranger put in there could be its antecedent."""
+    has_pronoun = [not set(text.words(sentence)).isdisjoint(english.PRONOUNS) for sentence in story]
+    cuts = [i for i in range(1, len(story)) if not any(has_pronoun[i : i + reach])]
+    return [story[start:end] for start, end in pairwise([0, *cuts, len(story)])]

@@ -130,6 +130,19 @@ def test_an_example_scores_the_same_alone_and_in_any_batch(settings):
     torch.testing.assert_close(together.loss, torch.stack(losses).mean(), atol=1e-3, rtol=1e-3)
 
 
+@pytest.mark.parametrize("copies", [1, 5, 60])
+def test_the_shortcuts_of_inference_change_no_score(copies):
+    model, processor = build()
+    # A question that is worded as a sentence of its story is still no copy of it.
+    stories = [example["story"] for example in EXAMPLES] * copies
+    inputs = dict(processor(stories, [story[0] for story in stories]))
+    with torch.inference_mode():
+        quick = model(**inputs)
+    originals = inputs.pop("original_word")
+    assert len(originals.unique()) < len(originals)
+    torch.testing.assert_close(dict(quick), dict(model(**inputs)), atol=1e-3, rtol=1e-3)
+
+
 def test_dependency_edges_reach_the_default_network():
     pytest.importorskip("en_core_web_sm", reason="needs spaCy's en_core_web_sm")
     model, processor = build(edge_kinds=["sequence", "dependency", "coreference"])

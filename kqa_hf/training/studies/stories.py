@@ -12,11 +12,12 @@ from transformers import set_seed
 from kqa_hf.loaders import babi
 from kqa_hf.models.hier_gcn import new_story_model
 from kqa_hf.pipelines import pipeline
+from kqa_hf.stories import text
 from kqa_hf.stories.examples import Example
 from kqa_hf.training.runs import Run, fit
 from kqa_hf.training.story_practice import Practice
 from kqa_hf.training.story_practice.variation import among_others, renamed
-from kqa_hf.training.story_practice.world import PLACES
+from kqa_hf.training.story_practice.words import PLACES
 from kqa_hf.training.story_question_answering import TASK, score
 from kqa_hf.training.story_recipes import story_trainer
 
@@ -49,6 +50,8 @@ VARIANTS = {
 _MEANINGFUL = {"afraid", "bored", "hungry", "thirsty", "tired"}
 _MOTIVES_TASK = 20
 _CROWD, _CROWDED_EVERY = 500, 10
+_OTHERS = {"he": ("Alice", "Nora"), "she": ("Oscar", "Tom"), "they": ("Alice", "Tom")}
+_MOST_INTERRUPTIONS = 5
 
 
 def run_variant(name: str, folder: Path, data_dir: str | None, split: str) -> Figures:
@@ -57,7 +60,8 @@ def run_variant(name: str, folder: Path, data_dir: str | None, split: str) -> Fi
     splits = _splits(data_dir, variant.size, variant.language)
     if not (output / "config.json").exists():
         set_seed(0)
-        model, processor = new_story_model(splits["train"], **variant.settings)
+        # With no list of nouns, the edges and the network are all that tells the variants apart.
+        model, processor = new_story_model(splits["train"], agreement=False, **variant.settings)
         run = Run(name, str(output), epochs=variant.epochs)
         fit(story_trainer((model, processor), processor.prepare(splits["train"]), run), run)
     if not (record := output / f"{split}.json").exists():
@@ -79,6 +83,8 @@ def harder_sets(
     yield f"among {_CROWD} other sentences", score(read, crowded)
     joined = [_between_others(row, practice.others, names, random) for row in some]
     yield "as one paragraph of five", score(read, joined)
+    interrupted = [_before_pronouns(row, random) for row in rows]
+    yield "with others before each pronoun", score(read, interrupted)
 
 
 def _with_unseen_names(row: Example, names: set[str], random: Random) -> Example:
@@ -97,6 +103,21 @@ def _between_others(
     start = sum(map(len, stories[:position]))
     lines = [line for story in stories for line in (*story, "")]
     return {**row, "story": lines, "supporting": [start + fact for fact in row["supporting"]]}
+
+
+def _before_pronouns(row: Example, random: Random) -> Example:
+    """Put sentences about things, and about people whom it cannot mean, before each pronoun."""
+    story: list[str] = []
+    positions = []
+    for sentence in row["story"]:
+        for pronoun in sorted(_OTHERS.keys() & set(text.words(sentence))):
+            for _ in range(random.randint(1, _MOST_INTERRUPTIONS)):
+                subject = random.choice((*_OTHERS[pronoun], "The lamp", "The piano"))
+                verb = "is in" if subject.startswith("The") else "went to"
+                story.append(f"{subject} {verb} the {random.choice(PLACES)}.")
+        positions.append(len(story))
+        story.append(sentence)
+    return {**row, "story": story, "supporting": [positions[fact] for fact in row["supporting"]]}
 
 
 @cache
