@@ -16,8 +16,7 @@ from kqa_hf.pipelines import pipeline
 from kqa_hf.stories.examples import Example, check_example
 from kqa_hf.training.runs import Run, fit
 from kqa_hf.training.splits import Splits, rows_of, score_trained
-from kqa_hf.training.story_practice import invented_examples
-from kqa_hf.training.story_recipes import story_trainer
+from kqa_hf.training.story_recipes import WithRehearsal, story_trainer
 
 TASK = "story-question-answering"
 
@@ -76,9 +75,10 @@ def _fine_tuner(rows: list[Example], run: Run) -> Trainer:
     trained = load_together(HierKnowledgeGCN, run.model or checkpoint("babi"))
     model, processor = extend_story_model(*trained, rows)
     defaults = {"num_train_epochs": _epochs(rows, examples_to_see=10_000), "learning_rate": 0.001}
+    prepared = processor.prepare(rows)
     # The bundled model goes over its old practice too, or it would forget some of it.
-    rehearsal = [] if run.model else invented_examples(len(rows), run.seed)
-    return story_trainer((model, processor), processor.prepare(rows + rehearsal), run, **defaults)
+    dataset = prepared if run.model else WithRehearsal(prepared, processor)
+    return story_trainer((model, processor), dataset, run, **defaults)
 
 
 def _epochs(rows: list[Example], examples_to_see: int) -> int:

@@ -1,7 +1,7 @@
 """`Trainer`s for the story model: on any examples, and the recipe of the bundled one."""
 
 from collections.abc import Sequence
-from random import Random
+from random import Random, getrandbits
 from typing import Any
 
 from torch.utils.data import Dataset
@@ -13,7 +13,7 @@ from kqa_hf.models.hier_gcn.building import StoryModel
 from kqa_hf.stories.examples import Example
 from kqa_hf.training.muon import MuonWithAdam
 from kqa_hf.training.runs import Run
-from kqa_hf.training.story_practice import Practice
+from kqa_hf.training.story_practice import Practice, invented_example
 from kqa_hf.training.story_practice.words import FUNCTION_WORDS
 
 _EXAMPLES_TO_SURVEY = 60_000
@@ -69,6 +69,22 @@ class _Course(Dataset[Encoded]):
         random = Random(f"{self._seed} {index}")
         example = self._practice.varied_example(random, index / self._size)
         return self._processor.encode_example(example)
+
+
+class WithRehearsal(Dataset[Encoded]):
+    """Prepared rows, and as many generated ones that are new on every pass."""
+
+    def __init__(self, rows: Sequence[Encoded], processor: Any) -> None:
+        self._rows, self._processor = rows, processor
+
+    def __len__(self) -> int:
+        return 2 * len(self._rows)
+
+    def __getitem__(self, index: int) -> Encoded:
+        if index < len(self._rows):
+            return self._rows[index]
+        # `Trainer` seeds the global generator, and restores it on resuming.
+        return self._processor.encode_example(invented_example(Random(getrandbits(64))))
 
 
 def story_metrics(predictions: Any) -> dict[str, float]:

@@ -6,6 +6,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from transformers import set_seed
 
 import kqa_hf
 from kqa_hf.cli.main import main
@@ -15,6 +16,7 @@ from kqa_hf.training.story_practice.questions import generate
 from kqa_hf.training.story_practice.relations import generate_relations
 from kqa_hf.training.story_practice.variation import Strangers, among_others
 from kqa_hf.training.story_practice.words import PEOPLE
+from kqa_hf.training.story_recipes import WithRehearsal
 
 SEEDS = st.integers(0, 10**6).map(Random)
 NAMES = {name.lower() for name in PEOPLE} | {"apple", "football", "milk", "garden", "park"}
@@ -38,6 +40,21 @@ def test_a_trained_model_goes_on_learning_new_words_and_answers(tmp_path, capsys
     assert figures["training_set"]["accuracy"] > 95
     read = kqa_hf.pipeline("story-question-answering", tmp_path / "model")
     assert read("Rex purrs. Pip quacks.", "What animal is Pip?")["answer"] == "duck"
+
+
+def test_rehearsal_is_new_on_every_pass_and_follows_the_seed():
+    processor = kqa_hf.pipeline("story-question-answering").processor
+    rows = processor.prepare([generate(Random(0), 1, True, 5)] * 4)
+    dataset = WithRehearsal(rows, processor)
+
+    def one_pass():
+        return [dataset[index].arrays["input_ids"].tolist() for index in range(len(dataset))]
+
+    set_seed(0)
+    first, second = one_pass(), one_pass()
+    assert first[:4] == second[:4] and first[4:] != second[4:]
+    set_seed(0)
+    assert one_pass() == first
 
 
 @pytest.mark.parametrize("language", ["hn", "shuffled"])

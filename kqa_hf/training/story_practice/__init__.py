@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import cycle, islice
 from random import Random
 
 from kqa_hf.stories.examples import Example
@@ -25,15 +24,12 @@ _TASKS_ABOUT_PEOPLE = (1, 2, 5, 6, 8, 9, 10, 11, 12, 13, 14, 16, 20)
 _ENOUGH_TO_SURVEY = 30_000
 
 
-def invented_examples(count: int, seed: int) -> list[Example]:
-    """Generated examples that need no corpus. Lists are forgotten first, so they come most."""
-    random, tasks = Random(seed), cycle((8, 1, 2, 8, 3, 6, 8, 7, *_RELATION_TASKS))
-    return [
-        generate_relations(random, task)
-        if task in _RELATION_TASKS
-        else generate(random, task, is_plain=False, longest=24)
-        for task in islice(tasks, count)
-    ]
+def invented_example(random: Random) -> Example:
+    """A generated example, which needs no corpus. Lists are forgotten first, so they come most."""
+    task = random.choice((8, 8, *_GENERATED, *_RELATION_TASKS))
+    if task in _RELATION_TASKS:
+        return generate_relations(random, task)
+    return generate(random, task, is_plain=False, longest=24)
 
 
 class Practice:
