@@ -20,7 +20,7 @@ from kqa_hf.stories.picture import Picture, draw
 Answer = dict[str, Any]
 
 # A pass of this size stays in the processor's cache, and bounds the memory of any batch.
-_WORDS_A_PASS = 4_000
+_WORDS_A_PASS = 6_000
 # The network is as sure of a sentence that it may have misread as of any other.
 _SHARE_IN_DOUBT = 0.5
 

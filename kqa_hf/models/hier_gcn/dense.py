@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 # oneDNN compiles a kernel for each new shape. A small product never repays that, and one of middle
 # size does only if its rows are rounded up, so that shapes recur.
-_MIDDLE_ROWS = range(400, 8_000)
+_MIDDLE_ROWS = range(200, 8_000)
 _ROUNDING = 128
 
 
