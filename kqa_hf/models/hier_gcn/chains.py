@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from kqa_hf.models.hier_gcn.dense import Dense
+from kqa_hf.models.kernels import Dense
 
 
 def scan(keep: Tensor, add: Tensor) -> Tensor:

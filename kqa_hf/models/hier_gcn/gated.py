@@ -9,8 +9,8 @@ from torch.nn import functional
 
 from kqa_hf.models.hier_gcn.chains import ChainConvolution, Chains
 from kqa_hf.models.hier_gcn.configuration_hier_gcn import HierKnowledgeGCNConfig
-from kqa_hf.models.hier_gcn.dense import Dense
 from kqa_hf.models.hier_gcn.graphs import Graphs, gather, pool
+from kqa_hf.models.kernels import Dense
 from kqa_hf.stories import MentionKind
 
 

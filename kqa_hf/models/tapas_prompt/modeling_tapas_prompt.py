@@ -10,10 +10,10 @@ from torch.nn import functional
 from transformers import AutoModel, AutoModelForMaskedLM, initialization
 from transformers.utils import ModelOutput
 
+from kqa_hf.models.kernels import fast_linear_layers
 from kqa_hf.models.saving import Float32Model
 from kqa_hf.models.tapas_prompt.configuration_tapas_prompt import TapasPromptConfig
 from kqa_hf.models.tapas_prompt.grid import CELL_FEATURES
-from kqa_hf.models.tapas_prompt.kernels import fast_linear_layers
 from kqa_hf.models.tapas_prompt.selector import (
     IMPOSSIBLE,
     Cells,
