@@ -7,4 +7,6 @@ from kqa_hf.models.tapas_prompt.exporting import export_onnx
 from kqa_hf.models.tapas_prompt.runtime import GRAPH
 
 if __name__ == "__main__":
-    export_onnx(*load_together(TapasPromptForQA, kqa_hf.checkpoint("table")), GRAPH, weights=False)
+    model, processor = load_together(TapasPromptForQA, kqa_hf.checkpoint("table"))
+    model.encoder.set_attn_implementation("eager")  # Fused attention exports to a slower graph.
+    export_onnx(model, processor, GRAPH, weights=False)

@@ -82,6 +82,7 @@ def main() -> None:
 
     learn_from_people(korean["train"], folder / "all")
     model, processor = load_together(TapasPromptForQA, str(folder / "all"))
+    processor.row_tokens = 16  # Half as many as in training cost no accuracy, and save time.
     calibrate_reader(model, processor, read_questions(VALIDATION, READ_KINDS), refer=False)
     save_together(model.half(), processor, folder / "bundled")
     report("dev", folder / "bundled", korean["validation"])

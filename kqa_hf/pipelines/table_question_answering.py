@@ -3,6 +3,7 @@
 import datetime
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import wait
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -140,6 +141,8 @@ class TableQuestionAnsweringPipeline(BatchedPipeline):
         unsure = [asked for asked in questions if asked.choice.needs_reader or top_k > 1]
         lookups = [asked.lookup for asked in unsure]
         readings = read_cells(self.model, self.processor, lookups, max(top_k, _READINGS))
+        # A pass that proved needless must still not outlive the call, as it reads the weights.
+        wait([asked.lookup.early_scores for asked in questions if asked.lookup.early_scores])
         calibration = self.model.config.calibration
         # A reader with no calibration is the user's own, trained for their lookups.
         referral = calibration.get("referral", 0.0) if calibration else 1.0

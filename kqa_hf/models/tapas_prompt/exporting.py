@@ -1,17 +1,20 @@
 """The table network as an ONNX graph, made from its one definition."""
 
 import warnings
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import torch
 from onnx_ir.passes.common import ClearMetadataAndDocStringPass
-from onnxscript import opset20 as op
+from onnxscript import opset20
 
 from kqa_hf.models.tapas_prompt.modeling_tapas_prompt import TapasPromptForQA
-from kqa_hf.models.tapas_prompt.processing_tapas_prompt import TapasPromptProcessor
+from kqa_hf.models.tapas_prompt.processing_tapas_prompt import WORDS_A_CELL, TapasPromptProcessor
 from kqa_hf.models.tapas_prompt.runtime import settings_of
 from kqa_hf.tables import Table
+
+op: Any = opset20  # It takes Python numbers, though its annotations do not say so.
 
 # Tracing fixes an axis of size 1 and may tie two of one size, so this example has neither.
 _TABLE = Table(["city", "year", "rain"], [[f"town {n}", 2020 + n, 7 * n] for n in range(4)])
@@ -38,6 +41,7 @@ def export_onnx(
             output_names=list(model(**inputs)),
             dynamic_shapes={name: dict(enumerate(_axes(name))) for name in inputs},
             custom_translation_table={
+                torch.ops.aten.embedding_bag.padding_idx: _embedding_bag,
                 torch.ops.aten.remainder.Scalar: _remainder,
                 torch.ops.aten.sort.stable: _stable_sort,
             },
@@ -59,6 +63,16 @@ def export_onnx(
 
 def _axes(name: str) -> tuple[str, ...]:
     return next(axes for prefix, axes in _AXES.items() if name.startswith(prefix))
+
+
+def _embedding_bag(weight: Any, indices: Any, *options: Any) -> Any:
+    """torch's own translation loops over the cells. This adds one token of every cell at a time."""
+    ids, scales = (op.Reshape(each, [-1, WORDS_A_CELL]) for each in (indices, options[4]))
+    terms = (
+        op.Mul(op.Gather(weight, op.Gather(ids, place, axis=1)), op.Gather(scales, [place], axis=1))
+        for place in range(WORDS_A_CELL)
+    )
+    return reduce(op.Add, terms), indices, indices, indices  # The last three serve only training.
 
 
 def _remainder(self: Any, other: Any) -> Any:

@@ -188,13 +188,13 @@ class TapasPromptForQA(TapasPromptPreTrainedModel):
         )
 
     def _summed_words(self, token_ids: Tensor) -> Tensor:
-        # One token of every cell at a time keeps memory low. ONNX has only a slow embedding bag.
-        table = self.get_input_embeddings().weight.detach()
-        ids, shown = token_ids.clamp(min=0), (token_ids >= 0).to(table).unsqueeze(-1)
-        words = functional.embedding(ids[..., 0], table) * shown[..., 0, :]
-        for place in range(1, ids.shape[-1]):
-            words = words + functional.embedding(ids[..., place], table) * shown[..., place, :]
-        return words
+        words = functional.embedding_bag(
+            token_ids.clamp(min=0).flatten(0, 2),
+            self.get_input_embeddings().weight.detach(),
+            per_sample_weights=(token_ids >= 0).flatten(0, 2).to(self.dtype),
+            mode="sum",
+        )
+        return words.unflatten(0, token_ids.shape[:3])
 
 
 class TapasPromptForMaskedLM(TapasPromptPreTrainedModel):

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import count
+from itertools import count, repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from datasets import Dataset
 
 _TITLE_TOKENS = 24
-_WORDS_A_CELL = 8
+WORDS_A_CELL = 8
 
 logger = logging.getLogger(__name__)
 
@@ -190,7 +190,7 @@ class TapasPromptProcessor(PortableProcessor):
 
         tokens = np.searchsorted(prompt.question_ends, links.characters, side="right")
         tokens = np.minimum(tokens, len(prompt.question_ends) - 1)
-        words = [(cell.ids + [-1] * _WORDS_A_CELL)[:_WORDS_A_CELL] for cell in cells]
+        words = [(cell.ids + [-1] * WORDS_A_CELL)[:WORDS_A_CELL] for cell in cells]
         window.inputs |= {
             "cell_places": grid.take(grid.ordering.places),
             "cell_token_ids": np.array(words, np.int32).reshape(height, width, -1),
@@ -230,7 +230,7 @@ class TapasPromptProcessor(PortableProcessor):
         return TextEncoder(self.tokenizer)
 
     def _tokenize(self, texts: Sequence[str]) -> list[Tokens]:
-        return self._text.encode(texts, self.morphemes)
+        return list(map(self._text.encode, texts, repeat(self.morphemes)))
 
 
 def clean_question(question: Any) -> str:

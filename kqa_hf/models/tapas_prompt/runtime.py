@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
@@ -44,37 +45,62 @@ def settings_of(config: TapasPromptConfig) -> str:
     return json.dumps([config.head, *(getattr(config.encoder, n, None) for n in _ENCODER_SETTINGS)])
 
 
-def graph_forward(model: nn.Module) -> Forward | None:
+def graph_forward(model: Any) -> Forward | None:
     """The stored graph over this model's weights, or None if it might compute something else."""
-    if type(model) is not TapasPromptForQA or model.device.type != "cpu":
+    weights: list[Tensor] = []
+    is_plain = type(model) is TapasPromptForQA and _collect_plain(model, weights)
+    if not is_plain or torch.is_autocast_enabled("cpu"):
         return None
-    weights: dict[str, Array] = {}
-    if torch.is_autocast_enabled("cpu") or not _collect_plain(model, "", weights):
-        return None
-    graph = _graph()
-    shapes = {name: weight.shape for name, weight in weights.items()}
-    if (settings_of(model.config), shapes) != (graph.settings, graph.shapes):
-        return None
-
-    def forward(inputs: Mapping[str, Tensor]) -> dict[str, Array]:
-        arrays = weights | {name: tensor.numpy() for name, tensor in inputs.items()}
-        return dict(zip(graph.outputs, graph.session.run(graph.outputs, arrays), strict=True))
-
-    return forward
+    views = _VIEWS.get(model)
+    if views is None or not views.are_of(weights):
+        views = _VIEWS[model] = _Views(model)
+    if views.arrays and settings_of(model.config) == _graph().settings:
+        return views.forward
+    return None
 
 
-def _collect_plain(module: nn.Module, prefix: str, weights: dict[str, Array]) -> bool:
-    """Add views of a module's weights. False if it has a hook, a patch, or other than float32."""
+class _Views:
+    """Arrays that share the memory of a model's weights; none, if the graph cannot take them."""
+
+    def __init__(self, model: nn.Module) -> None:
+        self._weights = {name: weight.detach() for name, weight in model.named_parameters()}
+        self._addresses = list(map(Tensor.data_ptr, self._weights.values()))
+        self.arrays: dict[str, Array] = {}
+        shapes = {name: each.shape for name, each in self._weights.items() if each.is_contiguous()}
+        if shapes == _graph().shapes:
+            self.arrays = {name: each.numpy() for name, each in self._weights.items()}
+
+    def are_of(self, weights: list[Tensor]) -> bool:
+        # `share_memory` moves a weight's memory and leaves its storage the same.
+        is_unmoved = list(map(Tensor.data_ptr, weights)) == self._addresses
+        return is_unmoved and all(map(Tensor.is_set_to, self._weights.values(), weights))
+
+    def forward(self, inputs: Mapping[str, Tensor]) -> dict[str, Array]:
+        session, *_, outputs = _graph()
+        arrays = self.arrays | {name: tensor.numpy() for name, tensor in inputs.items()}
+        return dict(zip(outputs, session.run(outputs, arrays), strict=True))
+
+
+_VIEWS: WeakKeyDictionary[nn.Module, _Views] = WeakKeyDictionary()
+
+
+def _collect_plain(module: nn.Module, weights: list[Tensor]) -> bool:
+    """Add a module's weights. False if it has a hook, a patch, or any but float32 on the CPU."""
     # torch has no public way to see hooks, and its own walk takes three times as long.
-    if module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module):
+    state = vars(module)
+    if state["_forward_hooks"] or state["_forward_pre_hooks"] or "forward" in state:
         return False
-    for name, weight in module._parameters.items():
+    for weight in state["_parameters"].values():
         if weight is not None:
-            if type(weight) is not nn.Parameter or weight.dtype != torch.float32:
+            if (
+                type(weight) is not nn.Parameter
+                or weight.dtype != torch.float32
+                or not weight.is_cpu
+            ):
                 return False
-            weights[prefix + name] = weight.numpy(force=True)
-    for name, child in module._modules.items():
-        if child is not None and not _collect_plain(child, f"{prefix}{name}.", weights):
+            weights.append(weight)
+    for child in state["_modules"].values():
+        if child is not None and not _collect_plain(child, weights):
             return False
     return True
 

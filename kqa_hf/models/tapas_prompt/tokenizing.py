@@ -1,6 +1,5 @@
 """Users' text as the encoder's tokens. In it, "[MASK]" and its like mean nothing special."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from tokenizers import Tokenizer
@@ -9,6 +8,7 @@ from kqa_hf.models.tapas_prompt.morphemes import encode_morphemes
 from kqa_hf.models.tapas_prompt.windows import Tokens
 
 EMPTY = "[EMPTY]"
+_MOST_KEPT, _LONGEST_KEPT = 10_000, 100
 
 
 class TextEncoder:
@@ -25,21 +25,25 @@ class TextEncoder:
         self._unknown, empty = tokenizer.unk_token_id, tokenizer.convert_tokens_to_ids(EMPTY)
         self._special = frozenset({*tokenizer.all_special_ids, empty})
         self._empty = Tokens([empty], [(0, 0)])
+        # Cells recur, within a table and from one question to the next.
+        self._known: dict[bool, dict[str, Tokens]] = {False: {}, True: {}}
 
-    def encode(self, texts: Sequence[str], morphemes: bool = False) -> list[Tokens]:
-        """The tokens of each text. One that has none gets `EMPTY`."""
-        distinct = list(dict.fromkeys(texts))
-        encodings = (
-            [encode_morphemes(self._backend, text) for text in distinct]
+    def encode(self, text: str, morphemes: bool = False) -> Tokens:
+        """A text that has no tokens gets `EMPTY`. The result is shared: do not change it."""
+        if tokens := self._known[morphemes].get(text):
+            return tokens
+        encoding = (
+            encode_morphemes(self._backend, text)
             if morphemes
-            else [self._backend.encode(text, add_special_tokens=False) for text in distinct]
+            else self._backend.encode(text, add_special_tokens=False)
         )
-        found = dict(zip(distinct, map(self._plain, encodings), strict=True))
-        return [found[text] for text in texts]
-
-    def _plain(self, encoding: Any) -> Tokens:
         ids = encoding.ids
         # SentencePiece vocabularies also hold "<s>" as an ordinary piece.
         if not self._special.isdisjoint(ids):
             ids = [self._unknown if token in self._special else token for token in ids]
-        return Tokens(ids, encoding.offsets) if ids else self._empty
+        tokens = Tokens(ids, encoding.offsets) if ids else self._empty
+        if len(text) <= _LONGEST_KEPT:
+            if len(self._known[morphemes]) >= _MOST_KEPT:
+                self._known[morphemes].clear()
+            self._known[morphemes][text] = tokens
+        return tokens

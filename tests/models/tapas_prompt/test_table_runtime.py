@@ -50,6 +50,9 @@ def test_the_graph_follows_every_change_of_weights(model, ask):
     assert_graph_agrees(model, ask.processor)
     model.span_head.weight = torch.nn.Parameter(-model.span_head.weight)
     assert_graph_agrees(model, ask.processor)
+    model.selector.share_memory()
+    model.selector.cell_score.weight.data *= -1
+    assert_graph_agrees(model, ask.processor)
 
 
 @pytest.mark.parametrize(
