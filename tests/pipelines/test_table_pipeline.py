@@ -144,6 +144,28 @@ def test_everyday_computed_questions(ask, question, items):
     assert ask(MOUNTAINS, question)["items"] == items
 
 
+SHOPS = [
+    ["지점", "담당자", "1월", "2월", "3월"],
+    ["광주점", "한지우", 900, 310, 220],
+    ["울산점", "서보람", 100, 420, 380],
+    ["세종점", "문덕수", 250, 150, 300],
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "items"),
+    [
+        ("울산점 1월과 2월 매출은?", ["100", "420"]),
+        ("세종점의 담당자와 3월 매출 알려줘", ["문덕수", "300"]),
+        ("울산점 빼고 3월 매출 1위는?", ["세종점"]),
+        ("2월 매출이 큰 순서대로 지점 나열해 줘", []),
+        ("3월 매출의 합계와 평균은?", []),
+    ],
+)
+def test_a_question_is_answered_whole_or_not_at_all(ask, question, items):
+    assert ask(SHOPS, question)["items"] == items
+
+
 def test_last_year_counts_from_today(ask):
     year = datetime.date.today().year
     spent = [(year - 2, 700), (year - 1, 20), (year - 1, 300), (year, 5000)]

@@ -19,6 +19,7 @@ _RELATED = {
     Closeness.LOOSE: Link.NAME_LOOSE,
 }
 _MOST_GROUPS = 8
+_COUNTER = re.compile("[위등명개건원번점%]")  # The 1 of 1위 is not that of 1월.
 _PART_WORDS = [
     re.compile(r"(?<![\d배조전])(?:달|월)(?![요러급세])|\bmonth", re.IGNORECASE),
     re.compile(r"(?<![가-힣])해(?=[는가에]|\W*$)|(?<!\d)[연년]도|몇 ?년|\byear", re.IGNORECASE),
@@ -44,6 +45,8 @@ def column_candidate(question: Question, profile: Profile) -> Candidate:
         if last <= reach or (needle in FILLERS and not is_whole):
             continue
         if len(needle) == 1 and needle not in profile.name_words:
+            continue
+        if profile.period and needle.strip().isdecimal() and _COUNTER.match(question.text, stop):
             continue
         is_word = question.is_word(start, stop)
         if is_whole and (is_word or len(needle) > 1):
