@@ -82,7 +82,8 @@ def story_answer(sentences: Sequence[str], answer: Result) -> str:
         f'<li class="{"lit" * (index in lit)}">{_text(sentence)}</li>'
         for index, sentence in enumerate(sentences)
     )
-    return f"{_headline(answer['answer'], answer)}<ol>{items}</ol>"
+    doubt = message(f"In doubt: {answer['doubt']}") if "doubt" in answer else ""
+    return f"{_headline(answer['answer'], answer)}{doubt}<ol>{items}</ol>"
 
 
 def _headline(text: str | None, result: Result, unit: str = "") -> str:

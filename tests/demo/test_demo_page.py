@@ -11,7 +11,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+import kqa_hf
 from kqa_hf.cli.main import main
+from kqa_hf.demo.views import story_answer
 
 pytest.importorskip("gradio", reason="needs the demo extra")
 playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
@@ -135,6 +137,12 @@ def test_the_story_tab_lights_its_evidence(page):
     page.get_by_role("button", name="Read").click()
     expect(page.locator(".answer b")).to_have_text("office")
     expect(page.locator("li.lit")).to_have_text([re.compile("^John")] * 2)
+
+
+def test_a_story_answer_shows_its_doubt():
+    story = ["Ann and Sue went to the barn.", "She went to the mill."]
+    answer = kqa_hf.pipeline("story-question-answering")(story, "Where is Sue?", min_score=0)
+    assert "is ambiguous" in story_answer(story, answer)
 
 
 def test_it_answers_only_to_this_machines_names(address):
