@@ -1,9 +1,9 @@
 """The story network on PyTorch Geometric, with the same weights, as a peer to time.
 
 Reading the text, the dense layers and the decoding are ours on both sides. What differs is what
-that library provides: batching graphs, and passing messages along edges. Only our
-batches share a repeated sentence. Its messages go one edge
-a call, so the peer doubles the edges' reach each time rather than walk a chain node by node.
+that library provides: batching graphs, and passing messages along edges. Its messages go one edge
+a call, so the peer doubles the edges' reach each time rather than walk a chain node by node. Only
+our batches share a repeated sentence.
 """
 
 from collections.abc import Mapping, Sequence
