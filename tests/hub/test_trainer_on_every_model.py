@@ -81,7 +81,10 @@ def test_a_killed_run_resumes_to_the_same_weights(name, case, tmp_path):
     settings = {"dropout": True, "optim": "adamw_torch", "max_steps": 6}
     settings |= {"save_strategy": "steps", "save_steps": 3}
     killed = tmp_path / "killed"
-    run_python("-c", KILLED.format(settings=settings), name, killed, status=-signal.SIGKILL)
+    # Rounding differs by thread count, and Adam makes a full step of it where a gradient is zero.
+    threads = {"OMP_NUM_THREADS": str(torch.get_num_threads())}
+    script = KILLED.format(settings=settings)
+    run_python("-c", script, name, killed, env=threads, status=-signal.SIGKILL)
     assert [path.name for path in killed.iterdir()] == ["checkpoint-3"]
     resumed = new_trainer(case, killed, **settings)
     resumed.train(resume_from_checkpoint=True)
