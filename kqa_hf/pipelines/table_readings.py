@@ -19,6 +19,7 @@ from kqa_hf.tables import Table
 
 _WINDOWS_A_PASS = 16
 _LARGE_GRID = 400  # cells
+_CELLS_A_PASS = _WINDOWS_A_PASS * _LARGE_GRID  # with their padding; memory goes by them
 _FEW_ROWS = 200  # Choosing rows among more costs too much for a reading that may go unused.
 
 
@@ -66,12 +67,29 @@ def _score(model: Any, processor: Any, lookups: Sequence[Lookup]) -> None:
     if not waiting:
         return
     waiting.sort(key=lambda window: (len(window.texts) > _LARGE_GRID, len(window.offsets)))
-    groups = [waiting[at : at + _WINDOWS_A_PASS] for at in range(0, len(waiting), _WINDOWS_A_PASS)]
     forward = graph_forward(model) or partial(_torch_forward, model)
-    passes = side_by_side(lambda group: _pass(forward, processor.pad(group)), groups)
+    passes = side_by_side(lambda group: _pass(forward, processor.pad(group)), _groups(waiting))
     scores = dict(zip(map(id, waiting), chain(*passes), strict=True))
     for each in lookups:
         each.scores += [scores[id(window)] for window in each.windows[len(each.scores) :]]
+
+
+def _groups(windows: Sequence[Window]) -> list[list[Window]]:
+    """Cut windows into passes. A grid too large for any pass gets one to itself."""
+    groups: list[list[Window]] = [[]]
+    for window in windows:
+        joined = [*groups[-1], window]
+        if groups[-1] and (len(joined) > _WINDOWS_A_PASS or _padded_cells(joined) > _CELLS_A_PASS):
+            groups.append([])
+        groups[-1].append(window)
+    return groups
+
+
+def _padded_cells(windows: Sequence[Window]) -> int:
+    if "cell_places" not in windows[0].inputs:
+        return 0
+    heights, widths = zip(*(window.inputs["cell_places"].shape for window in windows), strict=True)
+    return len(windows) * max(heights) * max(widths)
 
 
 def _pass(forward: Forward, inputs: Mapping[str, Tensor]) -> list[Scores]:

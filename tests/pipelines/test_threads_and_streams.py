@@ -121,6 +121,29 @@ def test_passes_run_side_by_side_on_the_threads_given_up(two_threads):
         assert side_by_side(work, "abcd") == [(item, 1, False) for item in "abcd"]
 
 
+@pytest.mark.parametrize(
+    ("shapes", "passes"),
+    [
+        ([(3, 3)] * 20, [4, 16]),
+        ([(24, 40)] * 8, [2, 6]),
+        ([(24, 3), (3, 40)] * 4, [2, 6]),  # Small alone, and large when padded to one shape.
+    ],
+)
+def test_a_pass_takes_fewer_tables_where_they_are_large(ask, shapes, passes):
+    reader, seen = kqa_hf.pipeline(ask.task, ask.model, ask.processor, parser=False), []
+    requests = [
+        {
+            "table": [[f"{row}{'가나다'[column % 3]}" for column in range(width)] for row in rows],
+            "query": "1가의 0나는?",
+        }
+        for height, width in shapes
+        for rows in [range(height + 1)]
+    ]
+    with ask.model.register_forward_hook(lambda *call: seen.append(len(call[2].cell_logits))):
+        reader(requests)
+    assert sorted(seen) == passes
+
+
 def test_a_stream_reads_one_batch_ahead(ask):
     numbers = count()
     answers = ask.stream(map(stock, numbers), batch_size=4, progress=False)
