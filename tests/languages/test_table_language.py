@@ -273,3 +273,24 @@ def test_both_gives_two_cells_of_one_row_in_the_order_asked():
     assert (outcome.items(), outcome.coordinates) == (["210", "충청"], [(2, 4), (2, 1)])
     with pytest.raises(ExecutionError, match="several rows"):
         run('(both (column "2월") (column "권역") all)', SALES)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "minutes"),
+    [
+        (["오픈 시간", "마감 시간"], ["10:00", "22:00"], 720),
+        (["오픈 시간", "마감 시간"], ["18:00", "02:00"], 480),
+        (["Start time", "End time"], ["22:00", "06:30"], 510),
+        (["예정 시각", "도착 시각"], ["14:00", "13:50"], -10),
+        (["1차 기록", "2차 기록"], ["9시간 10분", "4시간 5분"], -305),
+    ],
+)
+def test_only_times_of_day_run_on_past_midnight(header, cells, minutes):
+    program = f'sum minus (column "{header[1]}") (column "{header[0]}") all'
+    assert run(program, Table(header, [cells])).value == minutes
+
+
+def test_an_hour_of_the_evening_is_not_linked_to_the_morning():
+    table = Table(["노선", "출발"], [["가", "08:00"], ["나", "20:00"]])
+    matches = [c.text for c in link("저녁 8시에 떠나는 노선은?", table) if c.kind == "match"]
+    assert matches == ["출발=20:00"]

@@ -145,6 +145,12 @@ def test_times():
     assert list(map(parse_time, times)) == [34200, 300, 51300, 3723, 62.5, 5400, None]
 
 
+def test_a_part_of_the_day_places_its_hour():
+    hours = {"새벽 2시": 2, "아침 8시": 8, "낮 11시": 11, "낮 12시": 12, "낮 2시": 14}
+    hours |= {"저녁 7시 30분": 19.5, "저녁 19시": 19, "밤 10시": 22, "밤 12시": 24, "밤 1시": 1}
+    assert {text: parse_time(text) / 3600 for text in hours} == hours
+
+
 @given(st.text("0123456789.,-/: 년월일만억천△()%eQ²٣", max_size=14))
 def test_no_text_breaks_a_parser(text):
     for parse in (parse_number, parse_date, parse_time):

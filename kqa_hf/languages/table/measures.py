@@ -5,8 +5,12 @@ import numpy as np
 from kqa_hf.languages.table.fields import Field, Floats
 from kqa_hf.languages.table.values import Block, Column, Columns, Formula, Indices, Rows, Trace
 from kqa_hf.programs import ExecutionError
+from kqa_hf.tables.lexicon import relatives
 
 Measure = Column | Columns | Formula
+
+_DAY = 24 * 60  # minutes
+_PAST_MIDNIGHT = -4 * 60  # An end that is this long before its start is on the next day.
 
 
 def fields_of(measure: Measure) -> tuple[Field, ...]:
@@ -30,7 +34,10 @@ def grid(trace: Trace, measure: Measure, rows: Indices, *, exact: bool) -> Float
         return np.array(values)
     if measure.operation is np.divide and (values[1] == 0).any():
         raise ExecutionError(f"that would divide by a zero in column {measure.fields[1].name!r}")
-    return measure.operation(*values)[None]
+    result = measure.operation(*values)[None]
+    if measure.operation is np.subtract and all(map(_is_time_of_day, measure.fields)):
+        result[result < _PAST_MIDNIGHT] += _DAY
+    return result
 
 
 def by_row(trace: Trace, measure: Measure, rows: Indices, *, exact: bool = False) -> Floats:
@@ -69,6 +76,10 @@ def unit_of(trace: Trace, measure: Measure, rows: Indices) -> str:
     if field.kind in ("date", "time") or len(rows) > 1:
         return field.unit
     return trace.fields.table.unit_of(int(rows[0]), field.index)
+
+
+def _is_time_of_day(field: Field) -> bool:
+    return field.unit == "min" and field.kind == "time" and "몇시" in relatives(field.column.name)
 
 
 def _values(trace: Trace, field: Field, rows: Indices, exact: bool) -> Floats:

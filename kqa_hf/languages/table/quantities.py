@@ -9,6 +9,7 @@ from kqa_hf.tables.symbols import ORDINALS
 from kqa_hf.tables.values import parse_time
 from kqa_hf.tables.values.dates import MONTHS, read_any_date
 from kqa_hf.tables.values.numbers import AMOUNT, read_any_number
+from kqa_hf.tables.values.times import PART_OF_DAY
 
 _MONTH_NAMES = (
     "January February March April May June July August September October November December"
@@ -31,7 +32,7 @@ _UNITS = (
     r"|(?:hour|minute|day|week|month|year)s?)(?![a-z])"
 )
 _QUANTITY = re.compile(
-    r"(?:(?:오전|오후) ?)?\d\d?(?::\d\d(?::\d\d)?(?:\.\d+)?(?: ?[ap]m\b)?"
+    rf"(?:(?:{PART_OF_DAY}) ?)?\d\d?(?::\d\d(?::\d\d)?(?:\.\d+)?(?: ?[ap]m\b)?"
     r"|시(?!간)(?: ?\d\d?분| ?반)?)"
     r"|\d\d? ?[ap]m\b|\d+ ?시간 ?\d+ ?분|\d+ ?분 ?\d+ ?초"
     rf"|(?:영하 ?|(?<![\w.])-)?[$€£₩]?(?<![a-z\d])(?:{AMOUNT})"
