@@ -294,3 +294,34 @@ def test_an_hour_of_the_evening_is_not_linked_to_the_morning():
     table = Table(["노선", "출발"], [["가", "08:00"], ["나", "20:00"]])
     matches = [c.text for c in link("저녁 8시에 떠나는 노선은?", table) if c.kind == "match"]
     assert matches == ["출발=20:00"]
+
+
+@pytest.mark.parametrize(
+    ("units", "cells"),
+    [
+        (["백만원", "천원"], [12, 3000]),
+        (["만 명", "명"], [12, 30_000]),
+        (["km", "m"], [12, 3000]),
+        (["USD millions", "$"], [12, 3_000_000]),
+        (["원", "원"], [12, 3]),
+    ],
+)
+def test_two_columns_meet_in_one_unit(units, cells):
+    table = Table([f"계획({units[0]})", f"실적({units[1]})"], [cells])
+    plan, done = (f'(column "{name}")' for name in table.header)
+    expected = {
+        f"percent sum {done} all sum {plan} all": 25,
+        f"difference sum {plan} all sum {done} all": 9,
+        f"greater sum {done} all sum {plan} all": False,
+        f"sum minus {plan} {done} all": 9,
+        f"sum per {plan} {done} all": 4,
+        f'sum (columns "{"|".join(table.header)}") all': 15,
+    }
+    assert {program: run(program, table).value for program in expected} == expected
+
+
+def test_hours_over_days_are_hours_a_day():
+    table = Table(["근무(시간)", "출근(일)"], [[160, 20]])
+    hours, days = (f'(column "{name}")' for name in table.header)
+    assert run(f"sum per {hours} {days} all", table).value == 8
+    assert run(f"ratio sum {hours} all sum {days} all", table).value == 8

@@ -2,7 +2,6 @@
 
 import re
 import weakref
-from collections import Counter
 from copy import copy
 from functools import cached_property
 from itertools import compress, count, repeat
@@ -19,7 +18,7 @@ from kqa_hf.tables.conventions import Conventions, FileHints
 from kqa_hf.tables.ordering import column_values
 from kqa_hf.tables.values import Date, parse_number
 from kqa_hf.tables.values.dates import calendar_of
-from kqa_hf.tables.values.units import conversions
+from kqa_hf.tables.values.units import factor_between, multiplier_of
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -29,7 +28,6 @@ PARTS = ("month", "year")
 
 _FREE = frozenset(["무료", "free", "면제"])
 _MONEY = re.compile(r"원|[$€£¥₩]|USD|EUR|KRW|GBP|달러")
-_MULTIPLIER = re.compile(r"^[십백천만억조]+|thousand|million|billion")
 _LEAST_DAY_NUMBER = 1_000_000  # A date written yyyymmdd is larger than this; an ordinal is not.
 
 
@@ -164,16 +162,12 @@ class Field:
             return value if seconds is None else seconds / (60 if self.unit == "min" else 1)
         if unit == "k" and self.unit.lower() != "k":
             value, unit, is_scaled = value * 1000, "", True
-        if power := _MULTIPLIER.search(self.unit):
-            scaled = value / (parse_number(f"1 {power[0]}") or 1)
+        if (size := multiplier_of(self.unit)[0]) > 1:
             # A bare 500 is said in the column's own unit, unless the column is far smaller.
             is_too_large = abs(value) > 100 * np.nanmax(np.abs(self.order), initial=0)
-            return scaled if is_scaled or is_too_large else value
+            return value / size if is_scaled or is_too_large else value
         same = {"minute": "min", "minutes": "min", "h": "hour"}
-        unit, own = (same.get(each, each) for each in (unit, self.unit))
-        if unit and own and unit != own:
-            return value * conversions(Counter({own: 2, unit: 1}))[1].get(unit, 1)
-        return value
+        return value * factor_between(*(same.get(each, each) for each in (unit, self.unit)))
 
     def having(self, codes: list[int]) -> Mask:
         """The rows that hold any of these distinct texts."""

@@ -33,6 +33,7 @@ from kqa_hf.languages.table.values import (
 )
 from kqa_hf.programs import Context, ExecutionError, Language
 from kqa_hf.tables import Table
+from kqa_hf.tables.values.units import factor_between
 
 
 def _start_trace(table: Any) -> Trace:
@@ -154,8 +155,9 @@ def _arithmetic(name: str, work: Callable[[float, float], float], unit: str | No
     def calculate(first: Number, second: Number) -> Number:
         if first.is_date != second.is_date or (first.is_date and unit is not None):
             raise ExecutionError("of dates, only the difference of two can be taken")
+        factor = factor_between(second.unit, first.unit, divides=work is operator.truediv)
         try:
-            value = work(first.value, second.value)
+            value = work(first.value, second.value * factor)
         except ZeroDivisionError:
             raise ExecutionError("that would divide by zero") from None
         cells, evidence = first.cells + second.cells, first.evidence + second.evidence
@@ -173,7 +175,7 @@ _arithmetic("change", lambda old, new: 100 * (new - old) / abs(old), "%")
 
 def _relation(name: str, side: int) -> None:
     def relate(trace: Context[Trace], first: Number, second: Number) -> Truth:
-        other = second.value
+        other = second.value * factor_between(second.unit, first.unit)
         if second.said and first.cells and first.unit:
             field = trace.fields.all[first.cells[0].column]
             other = field.in_unit(second.said) if field.unit == first.unit else other

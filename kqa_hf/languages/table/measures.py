@@ -6,6 +6,7 @@ from kqa_hf.languages.table.fields import Field, Floats
 from kqa_hf.languages.table.values import Block, Column, Columns, Formula, Indices, Rows, Trace
 from kqa_hf.programs import ExecutionError
 from kqa_hf.tables.lexicon import relatives
+from kqa_hf.tables.values.units import factor_between
 
 Measure = Column | Columns | Formula
 
@@ -27,15 +28,21 @@ def some(rows: Rows) -> Indices:
 def grid(trace: Trace, measure: Measure, rows: Indices, *, exact: bool) -> Floats:
     """An array (columns, rows), NaN where a cell has no value. A formula gives one column.
 
-    Arithmetic is `exact`; comparing may go by the number that a cell opens with.
+    Columns of one kind of amount come in the unit of the first. Arithmetic is `exact`; comparing
+    may go by the number that a cell opens with.
     """
-    values = [_values(trace, field, rows, exact) for field in fields_of(measure)]
-    if not isinstance(measure, Formula):
+    first, *others = fields = fields_of(measure)
+    values = [_values(trace, field, rows, exact) for field in fields]
+    operation = measure.operation if isinstance(measure, Formula) else None
+    for place, field in enumerate(() if operation is np.multiply else others, 1):
+        factor = factor_between(field.unit, first.unit, divides=operation is np.divide)
+        values[place] = values[place] * factor
+    if operation is None:
         return np.array(values)
-    if measure.operation is np.divide and (values[1] == 0).any():
-        raise ExecutionError(f"that would divide by a zero in column {measure.fields[1].name!r}")
-    result = measure.operation(*values)[None]
-    if measure.operation is np.subtract and all(map(_is_time_of_day, measure.fields)):
+    if operation is np.divide and (values[1] == 0).any():
+        raise ExecutionError(f"that would divide by a zero in column {fields[1].name!r}")
+    result = operation(*values)[None]
+    if operation is np.subtract and all(map(_is_time_of_day, fields)):
         result[result < _PAST_MIDNIGHT] += _DAY
     return result
 

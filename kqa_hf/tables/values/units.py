@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from kqa_hf.tables.values.marks import FULL_WIDTH
-from kqa_hf.tables.values.numbers import CURRENCIES
+from kqa_hf.tables.values.numbers import CURRENCIES, parse_number
 
 _SCALES: list[dict[str, float]] = [
     {"mg": 1, "㎎": 1, "g": 1e3, "kg": 1e6, "Kg": 1e6, "㎏": 1e6, "t": 1e9, "톤": 1e9},
@@ -33,6 +33,8 @@ _MULTIPLE = re.compile(
     r"|thousands?|millions?|billions?|(?:Tsd|Mio|Mrd)\.?)? ?"
     r"(?:of )?| (?:thousands?|millions?|billions?|'?000s?|m|bn)$"
 )
+_MULTIPLIER = re.compile(r"^[십백천만억조]+|(?:thousand|million|billion)s?")
+_PERIOD = re.compile("일|주[일간]?|년|(?:day|week|year)s?")
 _BRACKETED = re.compile(r"[(\[]\s*(?:단위\s*:?\s*)?([^()\[\]]{1,24}?)\s*[)\]]| in (\S+(?: \S+)?)$")
 _RATE = re.compile(r"[율률]|비중|구성비|%|\b(?:rate|ratio|share|margin|percent)", re.IGNORECASE)
 _ORDINAL = re.compile(
@@ -87,6 +89,30 @@ def caption_unit(caption: str, name: str) -> str:
     elif _COUNT.search(name):
         amounts = [unit for unit in amounts if unit not in money]
     return ", ".join(amounts)
+
+
+def multiplier_of(unit: str) -> tuple[float, str]:
+    """`천원` is 1,000 and `원`."""
+    power = _MULTIPLIER.search(unit)
+    if power is None:
+        return 1, unit
+    return parse_number(f"1 {power[0].rstrip('s')}") or 1, unit.replace(power[0], "").strip()
+
+
+def factor_between(unit: str, target: str, *, divides: bool = False) -> float:
+    """How many of `target` make one `unit`; 1 unless the two plainly measure the same thing.
+
+    A period that `divides` stays as it is: hours over days are hours a day.
+    """
+    (size, base), (target_size, target_base) = multiplier_of(unit), multiplier_of(target)
+    if not base or not target_base or (divides and _PERIOD.fullmatch(base)):
+        return 1
+    if CURRENCIES.get(base, base) == CURRENCIES.get(target_base, target_base):
+        return size / target_size
+    for scale in _SCALES:
+        if base in scale and target_base in scale:
+            return size * scale[base] / (target_size * scale[target_base])
+    return 1
 
 
 def conversions(units: Counter[str]) -> tuple[str, dict[str, float]]:
