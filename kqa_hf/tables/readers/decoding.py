@@ -4,6 +4,7 @@ from charset_normalizer import from_bytes
 
 from kqa_hf.errors import InputError
 
+# Each one more makes the guess worse for these: a short Korean file is valid Chinese too.
 _LIKELY_ENCODINGS = ["utf_8", "cp949", "utf_16", "cp1252"]
 
 

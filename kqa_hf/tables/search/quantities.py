@@ -1,4 +1,8 @@
-"""The numbers and dates that a question names, however it spells them."""
+"""The numbers and dates that a question names, however it spells them.
+
+A search keeps every reading, in any spelling that a cell may have. A program needs one reading of
+what people say, which `languages.table.quantities` gives.
+"""
 
 import re
 from collections.abc import Iterator
