@@ -156,6 +156,7 @@ def test_programs_give_what_a_person_works_out(program, items, value):
         ('average (column "1월") above (column "1월") (number "500") all', "no row meets"),
         ('list (column "지점") nth_most (number "9") (column "1월") all', "no place 9"),
         ('sum (column "3월") all', "no column '3월'"),
+        ('sum minus (column "1월") (column "1월") all', "named twice"),
         ("unsupported", "cannot be computed"),
     ],
 )
@@ -325,3 +326,13 @@ def test_hours_over_days_are_hours_a_day():
     hours, days = (f'(column "{name}")' for name in table.header)
     assert run(f"sum per {hours} {days} all", table).value == 8
     assert run(f"ratio sum {hours} all sum {days} all", table).value == 8
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"), [("Y", "N"), ("O", "X"), ("가능", "불가"), ("예", "아니오")]
+)
+def test_a_columns_name_covers_its_yes_and_not_its_no(yes, no):
+    table = Table(["매장", "주차"], [["북문", no], ["남문", yes]])
+    features = {c.text: c.features for c in link("주차 되는 곳은?", table) if c.kind == "match"}
+    assert features.keys() == {f"주차={yes}", f"주차={no}"}
+    assert sum(features[f"주차={yes}"]) > sum(features[f"주차={no}"])

@@ -75,6 +75,8 @@ SELECTING.constant("zero", Number(0.0))
 
 def _formula(name: str, operation: np.ufunc) -> None:
     def combine(first: Column, second: Column) -> Formula:
+        if first.field is second.field and operation is not np.multiply:
+            raise ExecutionError(f"column {first.field.name!r} is named twice")
         return Formula(operation, (first.field, second.field))
 
     SELECTING.function(combine, name)

@@ -25,7 +25,7 @@ class Closeness(IntEnum):
     """How surely a word means a header."""
 
     LOOSE = 1  # its question word, or the name of something akin: 누구 and 담당자
-    CUE = 2  # 비싼 and 단가
+    CUE = 2  # 비싼 and 금액
     BROADER = 3  # 비용 and 배송비
     SYNONYM = 4  # 운임 and 배송비
 

@@ -158,8 +158,9 @@ class _Cells:
         labels = self.profile.labels
         if 0 < len(labels) <= 3 and not self.found and not _FLAGS.isdisjoint(labels):
             for start, stop, link in column.spans:
-                for code, *_ in labels.values() if link <= Link.NAME_CUE else ():
-                    self.add((code,), (start, stop, Link.CELL_CUE), 0)
+                for label, (code, *_) in labels.items() if link <= Link.NAME_CUE else ():
+                    # The name stands for the yes, which is how the parser tells it from the no.
+                    self.add((code,), (start, stop, Link.CELL_CUE), 0.5 * (label in _FLAGS))
 
     def link_values(self) -> None:
         profile, field = self.profile, self.profile.field

@@ -22,7 +22,10 @@ _MOST_GROUPS = 8
 _COUNTER = re.compile("[위등명개건원번점%]")  # The 1 of 1위 is not that of 1월.
 _PART_WORDS = [
     re.compile(r"(?<![\d배조전])(?:달|월)(?![요러급세])|\bmonth", re.IGNORECASE),
-    re.compile(r"(?<![가-힣])해(?=[는가에]|\W*$)|(?<!\d)[연년]도|몇 ?년|\byear", re.IGNORECASE),
+    re.compile(
+        r"(?<![가-힣])해(?=[는가에]|\W*$)|(?<!\d)[연년]도|몇 ?년|연간?(?= ?평균)|\b(?:year|annual)",
+        re.IGNORECASE,
+    ),
 ]
 
 

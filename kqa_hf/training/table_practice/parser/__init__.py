@@ -12,6 +12,7 @@ the column, cell or period that it names.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -98,7 +99,7 @@ def _questions(topic: Topic, random: Random) -> Iterator[Example]:
     count = _QUESTIONS_A_TABLE // (2 if topic.layout in ("INFOBOX", "TIMETABLE") else 1)
     kinds = [phrasebook(topic.english).sample(topic.layout, random).words for _ in range(count)]
     if topic.layout != "INFOBOX":
-        kinds += ["IDIOM"] * 4 * bool(topic.idioms) + ["MARKS"] * 10 * bool(topic.subjects)
+        kinds += _rare_kinds(topic)
     for kind in kinds:
         in_vain = random.random() < _IN_VAIN * (1.3 if kind in _OFTEN_IN_VAIN else 0.7)
         in_vain = in_vain or kind in _ALWAYS_IN_VAIN
@@ -110,6 +111,24 @@ def _questions(topic: Topic, random: Random) -> Iterator[Example]:
             question = _typed(words, topic, random)
             yield Example(topic.table, question, " ".join(program.split()), kind, not in_vain)
             break
+
+
+def _rare_kinds(topic: Topic) -> list[str]:
+    """More questions for a table that has what few tables have."""
+    meanings = [field.meaning for field in topic.fields]
+    families = {meaning.name for meaning in meanings}
+    counts = {
+        "IDIOM": 5 * bool(topic.idioms),
+        "MARKS": 10 * bool(topic.subjects),
+        "ELAPSED": 2 * any(meaning.elapsed for meaning in meanings),
+        "AGE": 6 * ("born" in families),
+        "AGE_IN_YEARS": 5 * ("age" in families),
+        "FLAGGED": 6 * ("flag" in families),
+        "DEAREST": 8 * ({"price", "amount"} <= families),
+        "COST_OF_SEVERAL": ("price" in families),
+        "EXTREME_CLOCK": 6 * any(meaning.name == "clock" and meaning.high for meaning in meanings),
+    }
+    return list(Counter(counts).elements())
 
 
 def _typed(words: str, topic: Topic, random: Random) -> str:

@@ -35,6 +35,8 @@ class Meaning(Concept):
     verbs: str = ""  # the lexicon's, as 팔리다 and "to sell"
     aliases: str = ""
     unlisted: str = ""
+    elapsed: str = ""
+    english_elapsed: str = ""
     english_words: str = ""
     english_values: str = ""
     english_deeds: str = ""

@@ -14,7 +14,15 @@ from kqa_hf.training.table_practice.parser.topics import TIMES, Field, constant
 from kqa_hf.training.table_practice.spelling import mention, spell_period
 
 _SUFFIX = re.compile(r"(?<=[가-힣]{2})(지점|점|팀|과|시|군|구|센터|학과)$")
-_YES, _NO = {"Y", "O", "○", "예", "Yes"}, {"N", "X", "×", "아니오", "No"}
+_YES, _NO = {"Y", "O", "○", "예", "가능", "Yes"}, {"N", "X", "×", "아니오", "불가", "No"}
+# For no and for yes: of what is done, then of what is on offer.
+_FLAGGED = (
+    (
+        "{h} 안 한;{h}하지 않은;미{h};{h}<이> 안 된;{h}<을> 안 한",
+        "{h}한;{h}된;{h}<을> 한;{h} 완료한",
+    ),
+    ("{h}[<이>] 안 되는;{h}[<이>] 불가능한;{h} 못 하는", "{h}[<이>] [되는|가능한];{h}할 수 있는"),
+)
 
 
 @dataclass
@@ -93,13 +101,8 @@ class CellRole(Role):
         if self.field.meaning.name == "flag" and self.topic.english:
             return ("" if self.text in _YES else "not ") + header.lower()
         if self.field.meaning.name == "flag":
-            said = "{h}한;{h}된;{h}<을> 한;{h} 완료한"
-            return self._pick(
-                said
-                if self.text in _YES
-                else "{h} 안 한;{h}하지 않은;미{h};{h}<이> 안 된;{h}<을> 안 한",
-                h=header,
-            )
+            is_offer = "가능" in self.field.header or self.text in ("가능", "불가")
+            return self._pick(_FLAGGED[is_offer][self.text in _YES], h=header)
         need(
             self.field.meaning.name in ("status", "outcome")
             and len(self.topic.holders(self.text)) <= 1
@@ -121,6 +124,9 @@ class CellRole(Role):
 
     def unstate(self) -> str:
         need(self.field.meaning.name in ("status", "outcome") and not self.text.endswith("중"))
+        clauses = [word for word in self._synonyms() if _is_clause(word) and " " not in word]
+        if clauses and self._chance(0.4):
+            return self._pick("[|아직 ]안 {v}", v=self.random.choice(clauses))
         return self._pick(
             "{v}되지 않은;{v} 안 된;{v}<이> 안 된;{v}하지 않은;아직 {v}되지 않은", v=self.bare()
         )
@@ -168,6 +174,9 @@ class CellRole(Role):
 
     def is_person(self) -> str:
         return only_if(self.field.meaning.kind == "person")
+
+    def is_flag(self) -> str:
+        return self._column().is_flag()
 
     def is_title(self) -> str:
         return only_if(self.field.meaning.name == "position")

@@ -234,6 +234,17 @@ class ColumnRole(Role):
             self.field.meaning.kind == "money" and "money" not in kinds and not self.field.labels
         )
 
+    def is_alone(self) -> str:
+        """The only column that its question word could ask for."""
+        return only_if(self.only_wh())
+
+    def is_source(self) -> str:
+        """The only column of places or of companies, which 어디서 asks for."""
+        sources = [
+            f for f in self.topic.fields if f.meaning.kind == "place" or f.meaning.name == "company"
+        ]
+        return only_if(sources == [self.field])
+
     def is_distinct(self) -> str:
         return only_if(self.field.sort in ("text", *TIMES) and not self.field.is_group)
 

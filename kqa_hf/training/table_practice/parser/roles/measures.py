@@ -36,6 +36,9 @@ class MeasureRole(ColumnRole):
     def is_price(self) -> str:
         return only_if(self.field.meaning.name == "price" and not self.field.labels)
 
+    def is_age(self) -> str:
+        return only_if(self.field.meaning.name == "age" and not self.field.is_ghost)
+
     def is_quantity(self) -> str:
         return only_if(self.field.meaning.name in ("quantity", "stock"))
 

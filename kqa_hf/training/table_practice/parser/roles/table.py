@@ -231,6 +231,18 @@ class IdiomRole(Role):
     def is_amount(self) -> str:
         return only_if(self.idiom.function != "percent")
 
+    def is_product(self) -> str:
+        return only_if(self.idiom.function == "times")
+
+    def how_long(self) -> str:
+        """Only for the time from a start to an end."""
+        words = {"date": ("며칠", "how many days"), "clock": ("몇 시간", "how many hours")}
+        need(self.idiom.first.sort in words and self.idiom.first.sort == self.idiom.second.sort)
+        return words[self.idiom.first.sort][self.topic.english]
+
+    def is_span(self) -> str:
+        return only_if(self.how_long())
+
     def part(self) -> Phrase:
         return Phrase("", self.idiom.first.code)
 

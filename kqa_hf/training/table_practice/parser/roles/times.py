@@ -12,8 +12,10 @@ from kqa_hf.training.table_practice.parser.topics import TIMES, constant
 from kqa_hf.training.table_practice.spelling import spell_period
 
 _RELATIVE = (
-    "[지난|저번|이번|다음][| ][달|주];[지난|이번] [달|분기|주말];어제;오늘;작년;지난해;재작년",
-    "[last|last|this|next] [month|week|quarter];yesterday;today;last year",
+    "[지난|저번|이번|다음][| ][달|주];[지난|이번] [달|분기|주말];어제;오늘;작년;지난해;재작년"
+    ";최근 [3|5|7|10|30]일;[최근|지난] [2|3|6]개월",
+    "[last|last|this|next] [month|week|quarter];yesterday;today;last year"
+    ";in the last [7|10|30] days",
 )
 
 
@@ -40,6 +42,16 @@ class TimeRole(ColumnRole):
         is_person = self.topic.key and self.topic.key.meaning.kind == "person"
         return only_if(is_person and self.field.meaning.name in ("joined", "start"))
 
+    def is_birth(self) -> str:
+        return only_if(self.field.meaning.name == "born" and not self.field.is_ghost)
+
+    def elapsed(self) -> str:
+        """The time since it, which is greatest where the date is least: 나이, 근속연수."""
+        meaning = self.field.meaning
+        need(not self.field.is_ghost)
+        words = self._pick(meaning.english_elapsed if self.topic.english else meaning.elapsed)
+        return self._clear(words)
+
     def opens_period(self) -> str:
         """Only if this is a start and `t2` an end, both to the day."""
         end = self.cast("t2").field
@@ -65,8 +77,22 @@ class TimeRole(ColumnRole):
         need(self.field.sort == "date" and not self.field.is_ghost and self._date(self.row).day)
         by_year = len(self.field.years) > 2 and self._chance(0.8)
         words = (("달;달;월", "해;연도;년도"), ("month", "year"))[self.topic.english][by_year]
-        name = f"{self.field.header} by {'year' if by_year else 'month'}"
-        return Phrase(self._pick(words), constant("column", name))
+        return Phrase(self._pick(words), self._by("year" if by_year else "month"))
+
+    def months(self) -> Phrase:
+        """The months that its days fall in, where there are several."""
+        dates = list(map(self._date, self.topic.rows))
+        need(self.field.sort == "date" and not self.field.is_ghost and dates[0].day)
+        need(len({date[:2] for date in dates}) > 1)
+        return Phrase("", self._by("month"))
+
+    def years(self) -> Phrase:
+        self.months()
+        need(len(self.field.years) > 1)
+        return Phrase("", self._by("year"))
+
+    def _by(self, part: str) -> str:
+        return constant("column", f"{self.field.header} by {part}")
 
     def year(self) -> Phrase:
         return self._match("year")
