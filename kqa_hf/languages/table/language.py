@@ -17,7 +17,7 @@ from kqa_hf.languages.table.measures import (
     some,
     unit_of,
 )
-from kqa_hf.languages.table.selecting import SELECTING
+from kqa_hf.languages.table.selecting import SELECTING, check_different
 from kqa_hf.languages.table.values import (
     Block,
     Cells,
@@ -64,8 +64,7 @@ TABLE.function(listed, "list")
 def both(trace: Context[Trace], first: Column, second: Column, rows: Rows) -> Cells:
     if len(some(rows)) > 1:
         raise ExecutionError("several rows fit the question: ask for one column at a time")
-    if first.field is second.field:
-        raise ExecutionError(f"column {first.field.name!r} is named twice")
+    check_different(first, second)
     one, other = listed(trace, first, rows), listed(trace, second, rows)
     return Cells(one.texts + other.texts, one.cells + other.cells, rows.evidence)
 

@@ -73,10 +73,15 @@ def unknown_value(text: str) -> Match:
 SELECTING.constant("zero", Number(0.0))
 
 
+def check_different(first: Column, second: Column) -> None:
+    if first.field is second.field:
+        raise ExecutionError(f"column {first.field.name!r} is named twice")
+
+
 def _formula(name: str, operation: np.ufunc) -> None:
     def combine(first: Column, second: Column) -> Formula:
-        if first.field is second.field and operation is not np.multiply:
-            raise ExecutionError(f"column {first.field.name!r} is named twice")
+        if operation is not np.multiply:
+            check_different(first, second)
         return Formula(operation, (first.field, second.field))
 
     SELECTING.function(combine, name)
