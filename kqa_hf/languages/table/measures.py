@@ -5,7 +5,7 @@ import numpy as np
 from kqa_hf.languages.table.fields import Field, Floats
 from kqa_hf.languages.table.values import Block, Column, Columns, Formula, Indices, Rows, Trace
 from kqa_hf.programs import ExecutionError
-from kqa_hf.tables.lexicon import relatives
+from kqa_hf.tables.lexicon import Closeness, relatives
 from kqa_hf.tables.values.units import factor_between
 
 Measure = Column | Columns | Formula
@@ -86,7 +86,9 @@ def unit_of(trace: Trace, measure: Measure, rows: Indices) -> str:
 
 
 def _is_time_of_day(field: Field) -> bool:
-    return field.unit == "min" and field.kind == "time" and "몇시" in relatives(field.column.name)
+    # Only a moment can be early (일찍). A bare 시간 may head lengths of time.
+    is_moment = relatives(field.column.name).get("일찍", 0) >= Closeness.CUE
+    return is_moment and field.kind == "time" and field.unit == "min"
 
 
 def _values(trace: Trace, field: Field, rows: Indices, exact: bool) -> Floats:
